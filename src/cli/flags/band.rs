@@ -1,0 +1,29 @@
+//! Which values are wanted.
+
+use crate::band::{Band, Side};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Band")]
+pub(in crate::cli) struct BandFlags {
+    /// The range to keep, ends included: 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55% (win chance)
+    #[arg(long, allow_hyphen_values = true)]
+    band: Option<Band>,
+    /// Who is favoured
+    #[arg(long, default_value = "white", ignore_case = true)]
+    side: Side,
+}
+
+impl BandFlags {
+    pub(in crate::cli) fn band(&self) -> Option<Band> {
+        self.band.map(|band| band.favouring(self.side))
+    }
+
+    pub(in crate::cli) fn describe(&self) -> String {
+        let side = match self.side {
+            Side::White => "White",
+            Side::Black => "Black",
+            Side::Either => "either side",
+        };
+        self.band.map(|band| format!("{band} for {side}")).unwrap_or_default()
+    }
+}

@@ -1,0 +1,15 @@
+//! Groups of flags that mean the same in every command.
+
+mod band;
+mod output;
+mod rules;
+mod search;
+mod starts;
+mod store;
+
+pub(super) use band::BandFlags;
+pub(super) use output::{BookFlags, OutputFlags, checked_output};
+pub(super) use rules::RuleFlags;
+pub(super) use search::SearchFlags;
+pub(super) use starts::{StartFlags, parse_start};
+pub(super) use store::StoreFlag;

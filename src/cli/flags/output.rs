@@ -1,0 +1,143 @@
+//! Where results go, and in what format.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::cli::exit::wrong_call;
+use crate::evaluate::Results;
+use crate::formats::{Cell, Exporter, Format, Output, Records};
+use crate::start::{Castling, Start, Starts};
+use crate::text::value_name;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(in crate::cli) struct OutputFlags {
+    /// The format [default: from the extension of -o, or else table]
+    #[arg(long, value_name = "F", ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file, packed if it ends in .gz or .zip
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+/// The output of a command that writes positions.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(in crate::cli) struct BookFlags {
+    #[command(flatten)]
+    pub output: OutputFlags,
+    /// The letters for castling rights
+    #[arg(long, default_value = "xfen", ignore_case = true)]
+    castling: Castling,
+}
+
+/// Output flags that have been checked.
+pub(in crate::cli) struct Destination {
+    pub format: Format,
+    pub output: Output,
+    pub castling: Castling,
+}
+
+impl OutputFlags {
+    pub(in crate::cli) const ROWS: [Format; 4] = [Format::Table, Format::Csv, Format::Json, Format::Jsonl];
+
+    /// Checks the format and the file before any work is done.
+    pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
+        let names = || offered.iter().map(value_name).join(", ");
+        let path = self.output.as_deref();
+        let format = match (self.format.or(path.and_then(Format::of_path)), path) {
+            (Some(format), _) if offered.contains(&format) => format,
+            (Some(format), _) => {
+                return wrong_call(format!(
+                    "this command cannot write {}; it writes {}",
+                    value_name(&format),
+                    names()
+                ));
+            }
+            (None, Some(path)) if path.extension().is_some() => {
+                return wrong_call(format!(
+                    "cannot tell the format from the name {}; add --format with one of {}",
+                    path.display(),
+                    names()
+                ));
+            }
+            (None, _) => Format::Table,
+        };
+        Ok(Destination { format, output: checked_output(path)?, castling: Castling::Xfen })
+    }
+}
+
+/// A usable destination that is no store, which results must never replace.
+pub(in crate::cli) fn checked_output(path: Option<&Path>) -> anyhow::Result<Output> {
+    if let Some(path) = path.filter(|path| crate::store::is_database(path)) {
+        return wrong_call(format!(
+            "{} is a database, and writing there would destroy it; choose another name",
+            path.display()
+        ));
+    }
+    Ok(Output::new(path)?)
+}
+
+impl BookFlags {
+    pub(in crate::cli) const FORMATS: [Format; 7] =
+        [Format::Table, Format::Fen, Format::Epd, Format::Pgn, Format::Csv, Format::Json, Format::Jsonl];
+
+    pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
+        Ok(Destination { castling: self.castling, ..self.output.prepare(offered)? })
+    }
+}
+
+impl Destination {
+    fn exporter(&self) -> Exporter {
+        Exporter::new(self.format, self.castling)
+    }
+
+    pub(in crate::cli) fn write_starts(&self, starts: &Starts) -> anyhow::Result<()> {
+        self.output.write(|out| self.exporter().write_starts(out, starts.iter()))?;
+        self.check_book_name(starts);
+        Ok(())
+    }
+
+    pub(in crate::cli) fn write_results(&self, results: &Results) -> anyhow::Result<()> {
+        self.output.write(|out| self.exporter().write_rows(out, results.rows()))?;
+        self.check_book_name(&results.starts());
+        Ok(())
+    }
+
+    pub(in crate::cli) fn write_records(
+        &self,
+        columns: &'static [&'static str],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> anyhow::Result<()> {
+        Ok(self.output.write(|out| {
+            let mut records = Records::new(out, self.format, columns)?;
+            rows.into_iter().try_for_each(|cells| records.write(&cells))?;
+            records.finish().map(drop)
+        })?)
+    }
+
+    /// Says where the results went, unless they are on the screen.
+    pub(in crate::cli) fn announce(&self, what: &str) {
+        if let Some(path) = self.output.path() {
+            note!("Wrote {what} to {}", path.display());
+        }
+    }
+
+    fn check_book_name(&self, starts: &Starts) {
+        let Some(name) = self.output.path().filter(|path| path.is_file()).and_then(Path::file_name) else {
+            return;
+        };
+        let name = name.to_string_lossy();
+        let is_book = matches!(self.format, Format::Fen | Format::Epd | Format::Pgn);
+        if is_book
+            && !name.to_uppercase().contains("FRC")
+            && !name.contains("960")
+            && starts.iter().any(|start| Start::needs_chess960(&start))
+        {
+            note!(
+                "warning: OpenBench and fishtest play a book as Chess960 only if its name contains FRC or 960, and {name} needs that"
+            );
+        }
+    }
+}

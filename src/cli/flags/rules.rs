@@ -1,0 +1,33 @@
+//! Which rules are in force.
+
+use crate::cli::exit::wrong_call;
+use crate::rules::{RuleSet, Rules, Stalemate};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub(in crate::cli) struct RuleFlags {
+    /// How games end
+    #[arg(long, value_name = "RULES", default_value = "standard", ignore_case = true)]
+    rules: RuleSet,
+    /// Who wins by stalemate under the Extreme rules [default: stronger]
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    stalemate: Option<Stalemate>,
+    /// Count every draw as a win for Black
+    #[arg(long)]
+    armageddon: bool,
+}
+
+impl RuleFlags {
+    pub(in crate::cli) fn rules(&self) -> anyhow::Result<Rules> {
+        if self.stalemate.is_some() && self.rules != RuleSet::Extreme {
+            return wrong_call(
+                "under the standard rules stalemate is a draw; --stalemate needs --rules extreme",
+            );
+        }
+        Ok(Rules {
+            set: self.rules,
+            stalemate: self.stalemate.unwrap_or_default(),
+            armageddon: self.armageddon,
+        })
+    }
+}

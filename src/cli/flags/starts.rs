@@ -1,0 +1,154 @@
+//! Which starts to work on.
+
+use std::path::PathBuf;
+
+use shakmaty::File;
+
+use crate::limit::parse_count;
+use crate::start::{Filter, Set, Start, Starts};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Starts")]
+pub(in crate::cli) struct StartFlags {
+    /// A named set [default: chess960]
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["from", "start"])]
+    set: Option<Set>,
+    /// A file of FEN, EPD, PGN, numbers, ranks, CSV or JSON, plain or packed; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "start")]
+    pub from: Option<PathBuf>,
+    /// One start, such as 518, 518/534, RNBQKBNR or a FEN; may be repeated
+    #[arg(long, value_name = "START", value_parser = parse_start)]
+    start: Vec<(Start, Option<String>)>,
+    /// Take this many at random, after any filters
+    #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
+    sample: Option<usize>,
+    /// The seed of every random choice; the same seed gives the same result [default: 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Remove the castling rights
+    #[arg(long)]
+    no_castling: bool,
+    /// Keep only starts whose ranks are both harmonious
+    #[arg(long)]
+    harmonious: bool,
+    /// Keep only starts with the kings on opposite wings
+    #[arg(long)]
+    opposite_kings: bool,
+    /// Keep only starts with every bishop on these files, such as c,f or c-f
+    #[arg(long, value_name = "FILES", value_parser = parse_files)]
+    bishops_on: Option<Filter>,
+    /// Leave out starts with a knight in a corner
+    #[arg(long)]
+    no_corner_knight: bool,
+    /// Leave out starts with a queen in a corner
+    #[arg(long)]
+    no_corner_queen: bool,
+    /// Leave out the classical start
+    #[arg(long)]
+    no_classical: bool,
+}
+
+/// A start, and a note if its number was not taken literally.
+pub(in crate::cli) fn parse_start(text: &str) -> Result<(Start, Option<String>), crate::StartError> {
+    Ok((text.parse()?, Start::wrapped_number(text)))
+}
+
+fn parse_files(text: &str) -> Result<Filter, &'static str> {
+    let read = |part: &str| -> Option<Vec<File>> {
+        let letters: Vec<char> = part.to_lowercase().chars().collect();
+        match letters[..] {
+            [first, '-', last] if first <= last => (first..=last).map(File::from_char).collect(),
+            _ => letters.into_iter().map(File::from_char).collect(),
+        }
+    };
+    let files = text.split([',', ' ']).map(read).collect::<Option<Vec<_>>>().map(|files| files.concat());
+    files
+        .filter(|files| !files.is_empty())
+        .map(Filter::BishopsOn)
+        .ok_or("write files from a to h, such as c,f or c-f")
+}
+
+impl StartFlags {
+    /// Whether the user said where the starts come from.
+    pub(in crate::cli) fn has_source(&self) -> bool {
+        self.set.is_some() || self.from.is_some() || !self.start.is_empty()
+    }
+
+    /// Whether the starts are anything but all of Chess960.
+    pub(in crate::cli) fn is_custom(&self) -> bool {
+        let is_other_set = self.set.map_or(self.has_source(), |set| set != Set::Chess960);
+        is_other_set || self.sample.is_some() || self.no_castling || !self.filters().is_empty()
+    }
+
+    pub(in crate::cli) fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default()
+    }
+
+    pub(in crate::cli) fn name(&self) -> String {
+        match &self.from {
+            Some(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            None if self.start.is_empty() => self.set.unwrap_or_default().to_string(),
+            None => "chosen starts".into(),
+        }
+    }
+
+    fn filters(&self) -> Vec<Filter> {
+        let switches = [
+            (self.harmonious, Filter::Harmonious),
+            (self.opposite_kings, Filter::OppositeKings),
+            (self.no_corner_knight, Filter::NoCornerKnight),
+            (self.no_corner_queen, Filter::NoCornerQueen),
+            (self.no_classical, Filter::NotClassical),
+        ];
+        switches
+            .into_iter()
+            .filter_map(|(on, filter)| on.then_some(filter))
+            .chain(self.bishops_on.clone())
+            .collect()
+    }
+
+    pub(in crate::cli) fn load(&self) -> anyhow::Result<Starts> {
+        let (starts, notes) = match &self.from {
+            Some(path) => crate::formats::read_book(path)?,
+            None if self.start.is_empty() => (self.set.unwrap_or_default().starts(), Vec::new()),
+            None => (
+                self.start.iter().map(|(start, _)| start.clone()).collect(),
+                self.start.iter().filter_map(|(_, note)| note.clone()).collect(),
+            ),
+        };
+        for text in notes {
+            note!("note: {text}");
+        }
+        Ok(self.narrow(starts))
+    }
+
+    /// Like [`Self::load`], for work that means nothing without a start.
+    pub(in crate::cli) fn load_some(&self) -> anyhow::Result<Starts> {
+        let starts = self.load()?;
+        anyhow::ensure!(
+            !starts.is_empty(),
+            "no start of {} passes the filters; drop one, or try --set dfrc",
+            self.name()
+        );
+        Ok(starts)
+    }
+
+    /// Applies every flag but those that name a source.
+    pub(in crate::cli) fn narrow(&self, mut starts: Starts) -> Starts {
+        if self.no_castling {
+            starts = starts.without_castling();
+        }
+        let filters = self.filters();
+        if !filters.is_empty() {
+            starts = starts.filter(|start| filters.iter().all(|filter| filter.accepts(start)));
+        }
+        match self.sample {
+            Some(count) if count > starts.len() => {
+                note!("note: there are only {} to sample from", crate::text::counted(starts.len(), "start"));
+                starts
+            }
+            Some(count) => starts.sample(count, self.seed()),
+            None => starts,
+        }
+    }
+}

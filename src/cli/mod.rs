@@ -1,0 +1,78 @@
+//! Flags, progress, messages and exit statuses. There is one file for each command.
+
+/// Prints a line to standard error. If that is closed, there is nobody to tell.
+macro_rules! note {
+    ($($argument:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($argument)*);
+    }};
+}
+
+mod completions;
+mod dry_run;
+mod engines;
+mod eval;
+mod exit;
+mod flags;
+mod histogram;
+mod interrupt;
+mod judge;
+mod list;
+mod match_flags;
+mod match_summary;
+mod play;
+mod progress;
+mod runs;
+mod select;
+mod shard;
+mod show;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use interrupt::interruptible;
+
+/// Finds imbalanced Chess960 starts with UCI engines, and plays matches from them
+#[derive(Debug, Parser)]
+#[command(name = "fractal960", version, propagate_version = true, max_term_width = 110)]
+#[command(after_help = "Example:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    List(list::Args),
+    Show(show::Args),
+    Eval(eval::Args),
+    Select(select::Args),
+    Match(play::Args),
+    Judge(judge::Args),
+    Engines(engines::Args),
+    Runs(runs::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    exit::report(interrupt::listen().and_then(|()| run(Cli::parse().command)))
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::List(args) => list::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Eval(args) => interruptible(eval::run(&args)),
+        Command::Select(args) => interruptible(select::run(&args)),
+        Command::Match(args) => play::run(&args),
+        Command::Judge(args) => judge::run(&args),
+        Command::Engines(args) => interruptible(engines::run(&args)),
+        Command::Runs(args) => runs::run(&args),
+        Command::Completions(args) => completions::run(&args, <Cli as clap::CommandFactory>::command()),
+        Command::Man(args) => completions::man(&args, <Cli as clap::CommandFactory>::command()),
+    }
+}

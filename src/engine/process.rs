@@ -1,0 +1,200 @@
+//! An engine's process and pipes, with a deadline on every wait and a cap on every buffer.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::path::Path;
+use std::pin::{Pin, pin};
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::time::{Instant, Sleep, sleep, timeout};
+
+use super::{Fault, FaultKind};
+use crate::platform::ProcessGroup;
+use crate::text::{decode, excerpt};
+
+const LONGEST_LINE: usize = 1 << 20;
+const READ_SIZE: usize = 8 << 10;
+/// How much of each output stream is kept to explain a fault.
+const TAIL_BYTES: usize = 1 << 10;
+const TAIL_LINES: usize = 3;
+/// How long an ending engine gets to finish its last words.
+const FAREWELL: Duration = Duration::from_millis(100);
+
+/// The last bytes of a stream.
+#[derive(Debug, Default)]
+struct Tail(VecDeque<u8>);
+
+impl Tail {
+    fn push(&mut self, bytes: &[u8]) {
+        self.0.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.0.drain(..self.0.len().saturating_sub(TAIL_BYTES));
+    }
+
+    fn lines(&mut self) -> Vec<String> {
+        let text = decode(self.0.make_contiguous());
+        let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        lines[lines.len().saturating_sub(TAIL_LINES)..].iter().map(|line| excerpt(line)).collect()
+    }
+}
+
+/// A running engine. Dropping it kills the engine and everything that it started.
+#[derive(Debug)]
+pub(crate) struct Process {
+    child: Child,
+    _group: ProcessGroup,
+    stdin: ChildStdin,
+    stdout: ChildStdout,
+    buffer: Vec<u8>,
+    /// How much of `buffer` has been handed out.
+    consumed: usize,
+    deadline: Pin<Box<Sleep>>,
+    patience: Duration,
+    stdout_tail: Tail,
+    stderr_tail: Arc<Mutex<Tail>>,
+    stderr_reader: tokio::task::JoinHandle<()>,
+}
+
+impl Process {
+    /// Starts `program`, which then has `patience` until the first deadline.
+    pub(crate) fn spawn(program: &Path, args: &[String], patience: Duration) -> Result<Process, Fault> {
+        let cannot_run = |error: std::io::Error| FaultKind::CannotRun(error.to_string());
+        let mut command = Command::new(program);
+        command
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .kill_on_drop(true);
+        let group = ProcessGroup::for_command(command.as_std_mut()).map_err(cannot_run)?;
+        let mut child = command.spawn().map_err(cannot_run)?;
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(FaultKind::CannotRun("it has no pipes".into()).into());
+        };
+        let stderr_tail = Arc::default();
+        Ok(Process {
+            child,
+            _group: group,
+            stdin,
+            stdout,
+            buffer: Vec::new(),
+            consumed: 0,
+            deadline: Box::pin(sleep(patience)),
+            patience,
+            stdout_tail: Tail::default(),
+            stderr_reader: tokio::spawn(keep_tail(stderr, Arc::clone(&stderr_tail))),
+            stderr_tail,
+        })
+    }
+
+    /// Sets the moment by which everything until the next call must be done.
+    pub(crate) fn allow(&mut self, patience: Duration) {
+        self.patience = patience;
+        self.deadline.as_mut().reset(Instant::now() + patience);
+    }
+
+    /// Writes whole lines. A closed pipe is left for the next read to explain.
+    pub(crate) async fn send(&mut self, lines: &str) -> Result<(), FaultKind> {
+        tokio::select! {
+            biased;
+            _ = self.stdin.write_all(lines.as_bytes()) => Ok(()),
+            () = &mut self.deadline => Err(FaultKind::Stalled(self.patience)),
+        }
+    }
+
+    /// The next line, without its end. Cancelling it loses nothing.
+    pub(crate) async fn line(&mut self) -> Result<Cow<'_, str>, FaultKind> {
+        loop {
+            let start = self.consumed;
+            if let Some(length) = memchr::memchr(b'\n', &self.buffer[start..]) {
+                self.consumed += length + 1;
+                return Ok(decode(self.buffer[start..start + length].trim_ascii_end()));
+            }
+            self.fill().await?;
+        }
+    }
+
+    /// Drops all whole lines that have arrived, and tells whether `suspect` was true of any.
+    pub(crate) async fn discard_pending(&mut self, suspect: impl Fn(&str) -> bool) -> bool {
+        self.make_room();
+        let mut read = pin!(self.stdout.read_buf(&mut self.buffer));
+        let _ = poll_fn(|context| Poll::Ready(read.as_mut().poll(context))).await;
+        self.stdout_tail.push(&self.buffer);
+        self.consumed = memchr::memrchr(b'\n', &self.buffer).map_or(0, |end| end + 1);
+        decode(&self.buffer[..self.consumed]).lines().any(suspect)
+    }
+
+    fn make_room(&mut self) {
+        self.buffer.drain(..self.consumed);
+        self.consumed = 0;
+        self.buffer.reserve(READ_SIZE);
+    }
+
+    async fn fill(&mut self) -> Result<(), FaultKind> {
+        self.make_room();
+        let before = self.buffer.len();
+        if before > LONGEST_LINE {
+            return Err(FaultKind::LineTooLong);
+        }
+        // An engine that prints for ever never lets the timer below have its turn.
+        let overdue = Instant::now() >= self.deadline.deadline();
+        let read = tokio::select! {
+            biased;
+            read = self.stdout.read_buf(&mut self.buffer), if !overdue => read.unwrap_or(0),
+            () = &mut self.deadline => return Err(FaultKind::Stalled(self.patience)),
+            // A child of the engine may hold the pipe open, so its end is no sign of life.
+            _ = self.child.wait() => {
+                timeout(FAREWELL, self.stdout.read_buf(&mut self.buffer)).await.map_or(0, |read| read.unwrap_or(0))
+            }
+        };
+        self.stdout_tail.push(&self.buffer[before..]);
+        if read > 0 {
+            return Ok(());
+        }
+        let status = timeout(FAREWELL, self.child.wait()).await.ok().and_then(Result::ok);
+        Err(FaultKind::Ended(status.map_or("it closed its output".into(), |status| status.to_string())))
+    }
+
+    /// Adds the engine's last words to what went wrong.
+    pub(crate) async fn explain(&mut self, kind: FaultKind) -> Fault {
+        if matches!(kind, FaultKind::Ended(_)) && !self.stderr_reader.is_finished() {
+            let _ = timeout(FAREWELL, &mut self.stderr_reader).await;
+        }
+        let mut last_words = self.stdout_tail.lines();
+        last_words.extend(self.stderr_tail.lock().map(|mut tail| tail.lines()).unwrap_or_default());
+        Fault { kind, last_words }
+    }
+
+    /// Asks the engine to quit, so that it can save what it keeps, and then ends it regardless.
+    pub(crate) async fn quit(mut self) {
+        self.allow(5 * FAREWELL);
+        if self.send(crate::uci::QUIT).await.is_ok()
+            && timeout(5 * FAREWELL, self.child.wait()).await.is_err()
+        {
+            let _ = self.child.kill().await;
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stderr_reader.abort();
+    }
+}
+
+/// Standard error must be drained, or an engine that writes much to it blocks.
+async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<Tail>>) {
+    let mut chunk = vec![0; READ_SIZE];
+    while let Ok(read @ 1..) = stderr.read(&mut chunk).await {
+        if let Ok(mut tail) = tail.lock() {
+            tail.push(&chunk[..read]);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Writing starts, with or without their evaluations.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use shakmaty::Color;
+
+use super::pgn::{self, Movetext};
+use super::{Cell, Records};
+use crate::record::Row;
+use crate::score::ForMover;
+use crate::start::{Castling, Start};
+use crate::text::{one_line, pawns};
+
+/// A file format.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns, for reading
+    #[default]
+    Table,
+    /// One FEN to a line
+    Fen,
+    /// One position to a line, with operations such as id and ce
+    Epd,
+    /// Portable Game Notation
+    Pgn,
+    /// Comma-separated values, with a header
+    Csv,
+    /// An array of rows
+    Json,
+    /// One JSON row to a line
+    Jsonl,
+    /// A diagram of one start
+    Svg,
+}
+
+impl Format {
+    /// The format that a file's name announces, also under `.gz` or `.zip`.
+    pub(crate) fn of_path(path: &Path) -> Option<Format> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        match name.trim_end_matches(".gz").trim_end_matches(".zip").rsplit_once('.')?.1 {
+            "txt" => Some(Format::Table),
+            "ndjson" => Some(Format::Jsonl),
+            extension => clap::ValueEnum::from_str(extension, true).ok(),
+        }
+    }
+}
+
+const START_COLUMNS: &[&str] = &["id", "white", "black", "fen"];
+const ROW_COLUMNS: &[&str] = &[
+    "id", "white", "black", "fen", "cp", "mate", "value", "error", "chance", "wdl", "depth", "nodes", "pv",
+    "engine", "limit",
+];
+const ROW_TABLE_COLUMNS: &[&str] =
+    &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "fen"];
+
+/// Writes starts or evaluated starts in any [`Format`].
+///
+/// ```
+/// use fractal960::{Castling, Exporter, Format, Set};
+///
+/// let mut book = Vec::new();
+/// Exporter::new(Format::Fen, Castling::Shredder).write_starts(&mut book, Set::Chess960.starts().iter())?;
+/// assert!(book.starts_with(b"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1\n"));
+/// # Ok::<_, std::io::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct Exporter {
+    format: Format,
+    castling: Castling,
+}
+
+impl Exporter {
+    /// An exporter that writes FENs with these castling letters.
+    pub fn new(format: Format, castling: Castling) -> Exporter {
+        Exporter { format, castling }
+    }
+
+    /// Writes starts alone.
+    pub fn write_starts(
+        self,
+        out: &mut dyn Write,
+        starts: impl IntoIterator<Item = Start>,
+    ) -> io::Result<()> {
+        if self.is_book() {
+            return starts.into_iter().try_for_each(|start| self.write_entry(out, &start, None));
+        }
+        let mut records = Records::new(out, self.format, START_COLUMNS)?;
+        starts.into_iter().try_for_each(|start| records.write(&self.start_cells(&start)))?;
+        records.finish().map(drop)
+    }
+
+    /// Writes evaluated starts, such as [`Results::rows`](crate::Results::rows) gives.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or one of the rows is an error.
+    pub fn write_rows<E>(
+        self,
+        out: &mut dyn Write,
+        rows: impl IntoIterator<Item = Result<Row, E>>,
+    ) -> io::Result<()>
+    where
+        E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        let mut rows = rows.into_iter().map(|row| row.map_err(io::Error::other));
+        if self.is_book() {
+            return rows
+                .try_for_each(|row| row.and_then(|row| self.write_entry(out, &row.start, Some(&row))));
+        }
+        let is_table = self.format == Format::Table;
+        let mut records =
+            Records::new(out, self.format, if is_table { ROW_TABLE_COLUMNS } else { ROW_COLUMNS })?;
+        for row in rows {
+            records.write(&if is_table { self.table_cells(&row?) } else { self.row_cells(&row?) })?;
+        }
+        records.finish().map(drop)
+    }
+
+    fn is_book(self) -> bool {
+        matches!(self.format, Format::Fen | Format::Epd | Format::Pgn | Format::Svg)
+    }
+
+    fn start_cells(self, start: &Start) -> [Cell; 4] {
+        let [white, black] = Color::ALL.map(|side| start.number(side).into());
+        [start.id().into(), white, black, start.fen(self.castling).into()]
+    }
+
+    fn row_cells(self, row: &Row) -> Vec<Cell> {
+        let found = &row.evaluation;
+        let rest = [
+            found.score().cp().into(),
+            found.score().mate().into(),
+            found.value().into(),
+            row.error.map(|error| Cell::rounded(error, 1)).into(),
+            row.chance.map(|chance| Cell::rounded(chance, 3)).into(),
+            found.wdl().map(|wdl| Cell::List(vec![wdl.win.into(), wdl.draw.into(), wdl.loss.into()])).into(),
+            found.depth().into(),
+            found.nodes().into(),
+            Cell::List(found.pv().iter().map(|step| step.to_string().into()).collect()),
+            row.engine.to_string().into(),
+            row.limit.to_string().into(),
+        ];
+        self.start_cells(&row.start).into_iter().chain(rest).collect()
+    }
+
+    fn table_cells(self, row: &Row) -> Vec<Cell> {
+        let found = &row.evaluation;
+        let percent = |thousandths: u16| f64::from(thousandths) / 10.0;
+        vec![
+            Some(row.start.id()).filter(|id| *id != row.start.fen(Castling::Xfen)).into(),
+            found.value().map(pawns).into(),
+            row.error.map_or("unknown".into(), |error| format!("±{:.2}", error / 100.0)).into(),
+            row.chance.map(|chance| format!("{:.0}%", 100.0 * chance)).into(),
+            found.score().to_string().into(),
+            found.depth().into(),
+            found
+                .wdl()
+                .map(|wdl| {
+                    format!("{:.0}/{:.0}/{:.0}%", percent(wdl.win), percent(wdl.draw), percent(wdl.loss))
+                })
+                .into(),
+            row.start.fen(self.castling).into(),
+        ]
+    }
+
+    fn write_entry(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
+        match self.format {
+            Format::Epd => self.write_epd(out, start, row),
+            Format::Pgn => self.write_pgn(out, start, row),
+            Format::Svg => out.write_all(super::diagram::svg(start).as_bytes()),
+            _ => writeln!(out, "{}", start.fen(self.castling)),
+        }
+    }
+
+    fn write_epd(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
+        let fen = start.fen(self.castling);
+        let mut fields = fen.rsplitn(3, ' ');
+        let [fullmoves, halfmoves, position] = [(); 3].map(|()| fields.next().unwrap_or_default());
+        out.write_all(position.as_bytes())?;
+        // The standard wants operations in ASCII order.
+        if let Some(Row { evaluation, .. }) = row {
+            let ce = ForMover::from_white(evaluation.score(), start.turn()).centipawns();
+            write!(out, " acd {}; acn {}; ce {ce};", evaluation.depth(), evaluation.nodes())?;
+        }
+        if (halfmoves, fullmoves) != ("0", "1") {
+            write!(out, " fmvn {fullmoves}; hmvc {halfmoves};")?;
+        }
+        writeln!(out, " id \"{}\";", one_line(&start.id()).replace('\\', "\\\\").replace('"', "\\\""))
+    }
+
+    fn write_pgn(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
+        let mut tags = vec![("Event", format!("Starting Position {}", start.id()))];
+        let unknown = [
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", "?"),
+            ("White", "?"),
+            ("Black", "?"),
+            ("Result", "*"),
+        ];
+        tags.extend(unknown.map(|(name, value)| (name, value.to_owned())));
+        tags.extend(pgn::start_tags(start, self.castling));
+        if let Some(row) = row {
+            let verdict = row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
+            tags.extend([("Annotator", format!("{} at {}", row.engine, row.limit)), ("Evaluation", verdict)]);
+        }
+        pgn::write_game(out, &tags, Movetext::new(start.position()), "*")
+    }
+}
+
+impl Row {
+    /// The engine's line in numbered SAN, up to `plies` long.
+    pub(crate) fn line_in_san(&self, plies: usize) -> String {
+        let mut line = Movetext::new(self.start.position());
+        for step in self.evaluation.pv().iter().take(plies) {
+            let Ok(played) = step.to_move(line.position()) else { break };
+            line.play(played);
+        }
+        line.into_line()
+    }
+}

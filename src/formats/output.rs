@@ -1,0 +1,127 @@
+//! Where results go: standard output, or a file that is replaced whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use flate2::write::GzEncoder;
+use tempfile::NamedTempFile;
+use zip::write::SimpleFileOptions;
+
+/// Temporary files that an immediate exit would leave behind.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Deletes every file that is still being written, for a process that is about to exit.
+pub(crate) fn remove_unfinished() {
+    for path in UNFINISHED.lock().iter().flat_map(|paths| paths.iter()) {
+        let _ = fs::remove_file(path);
+    }
+}
+
+/// A destination that is known to be usable, so that no work is done in vain.
+#[derive(Debug, Clone)]
+pub(crate) enum Output {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Output {
+    /// No path, or `-`, is standard output.
+    pub(crate) fn new(path: Option<&Path>) -> io::Result<Output> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Output::Stdout) };
+        if path.is_dir() {
+            return Err(naming(path, &io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")));
+        }
+        if !is_stream(path) {
+            temporary_beside(&real_path(path)).map_err(|error| naming(path, &error))?;
+        }
+        Ok(Output::File(path.to_owned()))
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match self {
+            Output::Stdout => None,
+            Output::File(path) => Some(path),
+        }
+    }
+
+    /// Has `produce` write the whole content, packed if the name ends in `.gz` or `.zip`.
+    pub(crate) fn write<T>(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+        let Output::File(path) = self else { return buffered(io::stdout().lock(), produce) };
+        let written = if is_stream(path) {
+            File::options().append(true).open(path).and_then(|stream| buffered(stream, produce))
+        } else {
+            replace(path, produce)
+        };
+        written.map_err(|error| naming(path, &error))
+    }
+}
+
+fn naming(path: &Path, error: &io::Error) -> io::Error {
+    // The name of a temporary file would only confuse.
+    let cause = error.to_string();
+    io::Error::new(
+        error.kind(),
+        format!("cannot write {}: {}", path.display(), cause.split(" at path ").next().unwrap_or_default()),
+    )
+}
+
+/// A device or pipe is written to, not replaced. So is whatever `/dev/stdout` leads to.
+fn is_stream(path: &Path) -> bool {
+    path.starts_with("/dev/fd")
+        || ["/dev/stdout", "/dev/stderr"].map(Path::new).contains(&path)
+        || path.metadata().is_ok_and(|found| !found.is_file())
+}
+
+/// A link stays, and the file behind it is replaced.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    crate::platform::use_ordinary_permissions(&mut builder);
+    builder
+        .prefix(".fractal960-")
+        .tempfile_in(path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")))
+}
+
+fn buffered<T>(out: impl Write, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let result = produce(&mut out)?;
+    out.flush()?;
+    Ok(result)
+}
+
+fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+    let target = real_path(path);
+    let temporary = temporary_beside(&target)?;
+    if let Ok(mut unfinished) = UNFINISHED.lock() {
+        unfinished.push(temporary.path().to_owned());
+    }
+    let file = temporary.as_file();
+    let result = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "gz" => {
+            let mut packer = GzEncoder::new(file, flate2::Compression::default());
+            let result = buffered(&mut packer, produce)?;
+            packer.finish().map(|_| result)?
+        }
+        Some(extension) if extension == "zip" => {
+            let mut packer = zip::ZipWriter::new(file);
+            packer.start_file(
+                path.file_stem().unwrap_or_default().to_string_lossy(),
+                SimpleFileOptions::default(),
+            )?;
+            let result = buffered(&mut packer, produce)?;
+            packer.finish().map(|_| result)?
+        }
+        _ => buffered(file, produce)?,
+    };
+    if let Ok(old) = target.metadata() {
+        file.set_permissions(old.permissions())?;
+    }
+    file.sync_all()?;
+    temporary.persist(&target).map_err(|error| error.error)?;
+    Ok(result)
+}

@@ -1,0 +1,16 @@
+//! Portable Game Notation.
+
+mod game;
+mod split;
+mod write;
+
+pub(crate) use game::{Game, GameText};
+pub(crate) use split::{Games, begins};
+pub(crate) use write::{Movetext, start_tags, write_game, write_tags};
+
+/// Our tag for the rules under which a game was scored.
+pub(crate) const RULES: &str = "Rules";
+/// Our tag for the draw on the board, where Armageddon made it a win for Black.
+pub(crate) const BOARD_RESULT: &str = "BoardResult";
+/// Our tag for what ended a game, which is more exact than `Termination`.
+pub(crate) const ENDING: &str = "Ending";

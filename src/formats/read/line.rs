@@ -1,0 +1,170 @@
+//! Lines of FEN, EPD, numbers or ranks.
+
+use crate::start::Start;
+use crate::text::excerpt;
+
+/// Undoes what word processors and web pages do to plain text.
+pub(super) fn plain(text: &str) -> String {
+    if text.is_ascii() {
+        return text.replace('\t', " ").trim_matches(|c: char| c == ' ' || c.is_control()).to_owned();
+    }
+    let plain = text.chars().filter_map(|letter| match letter {
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
+        _ if letter.is_whitespace() => Some(' '),
+        _ => Some(letter),
+    });
+    plain.collect::<String>().trim().to_owned()
+}
+
+/// The starts on a line, as text: none, one position, or several numbers or ranks.
+pub(super) fn entries(line: &str) -> Vec<String> {
+    let line = plain(line);
+    // A spreadsheet pads rows with empty cells, and quotes a cell that holds a separator.
+    let cell = line.trim_matches([',', ';', ' ']);
+    let cell = match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
+        _ => cell.to_owned(),
+    };
+    if cell.starts_with('#') || cell.starts_with("//") {
+        Vec::new()
+    } else if is_position(&cell) {
+        vec![cell]
+    } else {
+        let list = cell.split('#').next().unwrap_or_default().replace(" / ", "/").replace('"', "");
+        list.split([',', ';', ' ']).filter(|entry| !entry.is_empty()).map(str::to_owned).collect()
+    }
+}
+
+fn is_position(text: &str) -> bool {
+    text.split([' ', ',', ';']).next().is_some_and(|first| first.matches('/').count() > 1)
+}
+
+/// Reads any start, and after a position its counters and EPD operations.
+pub(super) fn parse(text: &str) -> Result<Start, String> {
+    let text = text.trim().trim_start_matches('\'');
+    if !is_position(text) {
+        return text.strip_suffix(".0").unwrap_or(text).parse().map_err(|error| format!("{error}"));
+    }
+    let (mut fields, tail) = split_fields(text);
+    if tail.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
+        return Err(format!(
+            "`{}` after the position is neither a move counter nor an EPD operation",
+            excerpt(tail)
+        ));
+    }
+    let operations = operations(tail);
+    let operand = |wanted: &str| {
+        operations.iter().find(|(code, _)| code == wanted).map(|(_, operand)| operand.as_str())
+    };
+    if fields.len() >= 3 {
+        for (place, default) in
+            [(3, "-"), (4, operand("hmvc").unwrap_or("0")), (5, operand("fmvn").unwrap_or("1"))]
+        {
+            if fields.len() == place {
+                fields.push(default);
+            }
+        }
+    }
+    let start: Start =
+        fields.join(" ").replace(['–', '—', '−'], "-").parse().map_err(|error| format!("{error}"))?;
+    Ok(match operand("id") {
+        Some(name) => start.named(name),
+        None => start,
+    })
+}
+
+/// The FEN fields that the text begins with, and the rest.
+fn split_fields(mut text: &str) -> (Vec<&str>, &str) {
+    let mut fields = Vec::with_capacity(6);
+    while fields.len() < 6 {
+        let (word, rest) = text.split_at(text.find([' ', ';', ',']).unwrap_or(text.len()));
+        let fits = match fields.len() {
+            0..3 => true,
+            3 => {
+                word.chars().count() == 1
+                    || (word.len() == 2 && word.ends_with(|c: char| ('1'..='8').contains(&c)))
+            }
+            _ => word.bytes().all(|byte| byte.is_ascii_digit()),
+        };
+        if word.is_empty() || !fits {
+            break;
+        }
+        fields.push(word);
+        text = rest.trim_start();
+    }
+    (fields, text)
+}
+
+/// Each operation's code and its operands, without quotes. A semicolon in quotes ends nothing.
+fn operations(text: &str) -> Vec<(String, String)> {
+    let mut pieces = vec![String::new()];
+    let (mut quoted, mut letters) = (false, text.chars().peekable());
+    while let Some(letter) = letters.next() {
+        match (letter, pieces.last_mut()) {
+            ('"', _) => quoted = !quoted,
+            ('“', _) if !quoted => quoted = true,
+            ('”', _) if quoted && letters.peek().is_none_or(|&next| next == ';') => quoted = false,
+            (';', _) if !quoted => pieces.push(String::new()),
+            ('\\', Some(piece)) if quoted => {
+                piece.push(letters.next_if(|next| "\"\\".contains(*next)).unwrap_or('\\'))
+            }
+            (_, piece) => piece.into_iter().for_each(|piece| piece.push(letter)),
+        }
+    }
+    let split = |piece: &String| {
+        piece.trim().split_once(' ').map(|(code, operand)| (code.to_owned(), operand.trim().to_owned()))
+    };
+    pieces.iter().filter_map(split).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Castling;
+
+    const BOARD: &str = "r3k2r/8/8/8/8/8/8/R3K2R";
+
+    #[test]
+    fn the_tails_of_real_books_are_read() {
+        for (tail, fields) in [
+            ("w HAha - 0 1;", "w KQkq - 0 1"),
+            ("w KQ -", "w KQ - 0 1"),
+            ("w KQ", "w KQ - 0 1"),
+            ("w KQ - hmvc 5; fmvn 9;", "w KQ - 5 9"),
+            ("w - - 4 49 c0 \"a; hmvc 7\";", "w - - 4 49"),
+            ("b - c0 \"no square\";", "b - - 0 1"),
+        ] {
+            assert_eq!(
+                parse(&format!("{BOARD} {tail}")).unwrap().fen(Castling::Xfen),
+                format!("{BOARD} {fields}")
+            );
+        }
+    }
+
+    #[test]
+    fn an_id_keeps_its_quotes_and_semicolons() {
+        assert_eq!(parse(&format!(r#"{BOARD} w - - id "a; \"b\"";"#)).unwrap().id(), r#"a; "b""#);
+    }
+
+    #[test]
+    fn two_lines_run_together_are_refused() {
+        assert!(parse(&format!("{BOARD} w - - 0 1{BOARD} w - - 0 1")).is_err());
+    }
+
+    #[test]
+    fn lists_take_any_separator() {
+        assert_eq!(entries("518, 12/13;RNBQKBNR\t7 # the rest\n"), ["518", "12/13", "RNBQKBNR", "7"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seed::property_tests())]
+
+        #[test]
+        fn operations_never_change_the_position(tail in "( [a-d]{2} (\"[^\"\\\\]{0,9}\"|[0-9]{1,3});){0,4}") {
+            let start = parse(&format!("{BOARD} b Kq -{tail}")).unwrap();
+            prop_assert_eq!(start.fen(Castling::Xfen), format!("{BOARD} b Kq - 0 1"));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Replaying recorded games and scoring them under a set of rules.
+
+use std::io::{self, BufRead, Write};
+
+use rayon::prelude::*;
+use shakmaty::{ByColor, Outcome};
+
+use crate::formats::pgn::{self, Game, GameText, Games};
+use crate::rules::{Ending, Reason, Referee, Rules};
+use crate::start::Start;
+
+/// This much text is read while the last lot is judged, so memory does not grow with the file.
+const BATCH_BYTES: usize = 256 << 10;
+
+/// What the rules make of a game.
+#[derive(Debug)]
+pub(crate) struct Verdict {
+    pub players: ByColor<String>,
+    pub start: Start,
+    /// The result that counts, which Armageddon may have changed from the one on the board.
+    pub result: Outcome,
+    pub on_board: Outcome,
+    /// `None` if no rule ends the game, and the recorded result stands.
+    pub reason: Option<Reason>,
+    pub ply: u32,
+    pub recorded: Outcome,
+    pub threefold_ply: Option<u32>,
+    tags: Vec<(String, String)>,
+}
+
+/// A game's text, and its verdict or why it cannot have one.
+pub(crate) type Judged = (GameText, Result<Verdict, String>);
+
+/// Judges the games of a text on all cores, and hands them to `report` in order. The inner error
+/// is the line at which the text could not be read further.
+pub(crate) fn judge_all(
+    text: &mut dyn BufRead,
+    rules: Rules,
+    mut report: impl FnMut(Judged) -> io::Result<()>,
+) -> io::Result<Result<(), (u64, String)>> {
+    let mut games = Games::new(text);
+    let mut outcome = Ok(());
+    let (mut unjudged, mut unreported) = (Vec::new(), Vec::new());
+    loop {
+        let (batch, earlier) = (std::mem::take(&mut unjudged), std::mem::take(&mut unreported));
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| unreported = batch.into_par_iter().map(|game| judge(game, rules)).collect());
+            let mut size = 0;
+            while size < BATCH_BYTES
+                && outcome.is_ok()
+                && let Some(game) = games.next()
+            {
+                outcome = game.map(|game| {
+                    size += game.size();
+                    unjudged.push(game);
+                });
+            }
+            earlier.into_iter().try_for_each(&mut report)
+        })?;
+        if unjudged.is_empty() && unreported.is_empty() {
+            return Ok(outcome);
+        }
+    }
+}
+
+fn judge(text: GameText, rules: Rules) -> Judged {
+    let verdict = text.parse().and_then(|game| verdict(game, rules));
+    (text, verdict)
+}
+
+fn verdict(game: Game, rules: Rules) -> Result<Verdict, String> {
+    let mut referee = Referee::new(rules, game.start.clone());
+    let (mut ending, mut ply, mut threefold_ply): (Option<Ending>, u32, Option<u32>) = (None, 0, None);
+    // A move that follows proves that there was no mate or stalemate, which saves looking for one.
+    game.replay(|played| {
+        ending = ending.or_else(|| referee.forced_ending());
+        if ending.is_none() {
+            referee.play(played);
+            ply += 1;
+            threefold_ply = threefold_ply.or_else(|| (referee.occurrences() >= 3).then_some(ply));
+        }
+    })?;
+    // An Armageddon game records Black's win, and beside it the draw on the board.
+    let recorded_on_board =
+        game.tag(pgn::BOARD_RESULT).and_then(|result| result.parse().ok()).unwrap_or(game.result);
+    let ending = ending
+        .or_else(|| referee.without_moves())
+        .or_else(|| referee.forced_ending())
+        .or_else(|| referee.claimable_draw().filter(|_| recorded_on_board.winner().is_none()));
+    let on_board = ending.map_or(recorded_on_board, |ending| Outcome::Known(ending.outcome));
+    let player = |tag| game.tag(tag).unwrap_or("?").to_owned();
+    Ok(Verdict {
+        players: ByColor { white: player("White"), black: player("Black") },
+        start: Start::from_position(&game.start),
+        result: Outcome::from_known(on_board.known().map(|outcome| rules.score(outcome))),
+        on_board,
+        reason: ending.map(|ending| ending.reason),
+        ply,
+        recorded: game.result,
+        threefold_ply,
+        tags: game.tags,
+    })
+}
+
+impl Verdict {
+    pub(crate) fn reason_name(&self) -> &'static str {
+        self.reason.map_or("recorded", Reason::name)
+    }
+
+    pub(crate) fn is_changed(&self) -> bool {
+        self.result != self.recorded
+    }
+
+    /// Writes the game with this result, keeping its other tags, comments and variations.
+    pub(crate) fn write_rescored(
+        &self,
+        out: &mut dyn Write,
+        text: &GameText,
+        rules: Rules,
+    ) -> io::Result<()> {
+        let mut tags = self.tags.clone();
+        let mut set = |name: &str, value: Option<String>| match (
+            tags.iter().position(|(tag, _)| tag.eq_ignore_ascii_case(name)),
+            value,
+        ) {
+            (Some(place), Some(value)) => tags[place].1 = value,
+            (Some(place), None) => drop(tags.remove(place)),
+            (None, value) => tags.extend(value.map(|value| (name.to_owned(), value))),
+        };
+        set("Result", Some(self.result.to_string()));
+        set(pgn::RULES, Some(rules.to_string()));
+        set(pgn::BOARD_RESULT, (self.on_board != self.result).then(|| self.on_board.to_string()));
+        if self.reason.is_some() {
+            set(pgn::ENDING, Some(self.reason_name().to_owned()));
+        }
+        if self.is_changed() && !self.tags.iter().any(|(tag, _)| tag == "RecordedResult") {
+            set("RecordedResult", Some(self.recorded.to_string()));
+        }
+        pgn::write_tags(out, &tags)?;
+        let moves = text.movetext();
+        // The result must not land inside a comment that runs to the end of its line.
+        let gap = match moves.lines().last() {
+            None => "",
+            Some(line) if line.contains(';') || line.len() > 70 => "\n",
+            Some(_) => " ",
+        };
+        writeln!(out, "{moves}{gap}{}\n", self.result)
+    }
+}

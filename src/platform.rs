@@ -1,0 +1,89 @@
+//! Everything that differs between operating systems.
+
+pub(crate) use system::{ProcessGroup, termination, use_ordinary_permissions};
+
+#[cfg(unix)]
+mod system {
+    use std::fs::Permissions;
+    use std::io;
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+
+    use tokio::signal::unix::{SignalKind, signal};
+
+    /// A process group that dies when this is dropped, or when we die, even by SIGKILL.
+    ///
+    /// Its leader is a shell that waits for the end of a pipe that only we hold open, and then
+    /// kills the group. Unlike `PR_SET_PDEATHSIG`, that reaches an engine's children too.
+    #[derive(Debug)]
+    pub(crate) struct ProcessGroup {
+        leader: Child,
+    }
+
+    impl ProcessGroup {
+        /// A new group, which `command` will join.
+        pub(crate) fn for_command(command: &mut Command) -> io::Result<ProcessGroup> {
+            let leader = Command::new("/bin/sh")
+                .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .process_group(0)
+                .spawn()?;
+            command.process_group(leader.id().cast_signed());
+            Ok(ProcessGroup { leader })
+        }
+    }
+
+    impl Drop for ProcessGroup {
+        fn drop(&mut self) {
+            // SAFETY: killpg touches no memory. The leader is not yet reaped, so the id is still ours.
+            unsafe { libc::killpg(self.leader.id().cast_signed(), libc::SIGKILL) };
+            let _ = self.leader.wait();
+        }
+    }
+
+    /// Starts listening for requests to end. Each call of the result waits for the next one and
+    /// gives the exit status that reports it.
+    pub(crate) fn termination() -> io::Result<impl AsyncFnMut() -> u8> {
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let mut terminate = signal(SignalKind::terminate())?;
+        Ok(async move || {
+            tokio::select! {
+                _ = interrupt.recv() => 130,
+                _ = terminate.recv() => 143,
+            }
+        })
+    }
+
+    /// Gives a temporary file the permissions of an ordinary new one, not private ones.
+    pub(crate) fn use_ordinary_permissions(builder: &mut tempfile::Builder<'_, '_>) {
+        builder.permissions(Permissions::from_mode(0o666));
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::io;
+    use std::process::Command;
+
+    /// Without process groups, only the engine itself is killed when it is dropped.
+    #[derive(Debug)]
+    pub(crate) struct ProcessGroup;
+
+    impl ProcessGroup {
+        pub(crate) fn for_command(_: &mut Command) -> io::Result<ProcessGroup> {
+            Ok(ProcessGroup)
+        }
+    }
+
+    pub(crate) fn termination() -> io::Result<impl AsyncFnMut() -> u8> {
+        Ok(async || match tokio::signal::ctrl_c().await {
+            Ok(()) => 130,
+            Err(_) => std::future::pending().await,
+        })
+    }
+
+    pub(crate) fn use_ordinary_permissions(_: &mut tempfile::Builder<'_, '_>) {}
+}

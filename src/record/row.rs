@@ -1,0 +1,26 @@
+//! A start together with what is known of it.
+
+use std::sync::Arc;
+
+use super::Evaluation;
+use crate::limit::Limit;
+use crate::start::Start;
+
+/// An evaluated start.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Row {
+    /// The start.
+    pub start: Start,
+    /// What the engine found.
+    pub evaluation: Evaluation,
+    /// The standard error of the value in centipawns: 1.64 times this is meant to cover a search
+    /// with five times the nodes for nine starts in ten. `None` if there is too little to go on.
+    pub error: Option<f64>,
+    /// For a selected start, the chance from 0 to 1 that such a search also puts it in the band.
+    pub chance: Option<f64>,
+    /// The engine's name.
+    pub engine: Arc<str>,
+    /// The limit of the search.
+    pub limit: Limit,
+}

@@ -1,0 +1,88 @@
+//! Following a game move by move.
+
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Chess, EnPassantMode, Move, Position};
+
+use super::{Ending, FIFTY_MOVE_PLIES, Reason, Rules};
+
+/// Follows a game and says when it is over.
+///
+/// ```
+/// use fractal960::shakmaty::{Color, san::San};
+/// use fractal960::{Reason, Referee, RuleSet, Rules, Start};
+///
+/// let start: Start = "4k3/4P3/3K4/8/8/8/8/8 w - - 0 1".parse()?;
+/// let mut referee = Referee::new(Rules::new(RuleSet::Extreme), start.position());
+/// referee.play("Ke6".parse::<San>()?.to_move(referee.position())?);
+///
+/// let ending = referee.ending().unwrap();
+/// assert_eq!((ending.outcome.winner(), ending.reason), (Some(Color::White), Reason::Stalemate));
+/// # Ok::<_, Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Referee {
+    rules: Rules,
+    position: Chess,
+    /// Every position since the last capture or pawn move, this one last.
+    hashes: Vec<Zobrist64>,
+}
+
+fn hash(position: &Chess) -> Zobrist64 {
+    position.zobrist_hash(EnPassantMode::Legal)
+}
+
+impl Referee {
+    /// A referee for a game that begins at `position`.
+    pub fn new(rules: Rules, position: Chess) -> Referee {
+        Referee { rules, hashes: vec![hash(&position)], position }
+    }
+
+    /// The position that the game has reached.
+    pub fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    /// Plays a move, which must be legal in [`Self::position`].
+    pub fn play(&mut self, played: Move) {
+        self.position.play_unchecked(played);
+        if played.is_zeroing() {
+            self.hashes.clear();
+        }
+        self.hashes.push(hash(&self.position));
+    }
+
+    /// How often the position has occurred, this time included.
+    pub fn occurrences(&self) -> usize {
+        let current = self.hashes.last();
+        // Longer runs end a game, so looking further back would only cost time.
+        let reach = FIFTY_MOVE_PLIES as usize;
+        self.hashes.iter().rev().step_by(2).take(reach).filter(|&earlier| Some(earlier) == current).count()
+    }
+
+    /// How the game has ended, if it has. Threefold repetition and fifty moves end it at once.
+    pub fn ending(&self) -> Option<Ending> {
+        self.without_moves()
+            .or_else(|| self.rules.by_material(&self.position))
+            .or_else(|| self.claimable_draw())
+    }
+
+    pub(crate) fn without_moves(&self) -> Option<Ending> {
+        self.position.legal_moves().is_empty().then(|| self.rules.without_moves(&self.position))
+    }
+
+    /// A draw that a player may claim, and may also play on from.
+    pub(crate) fn claimable_draw(&self) -> Option<Ending> {
+        self.draw(3, FIFTY_MOVE_PLIES)
+    }
+
+    /// An ending that no player can waive, given that there is a legal move.
+    pub(crate) fn forced_ending(&self) -> Option<Ending> {
+        self.rules.by_material(&self.position).or_else(|| self.draw(5, 150))
+    }
+
+    fn draw(&self, occurrences: usize, plies: u32) -> Option<Ending> {
+        let by_repetition = (self.occurrences() >= occurrences).then_some(Reason::Repetition);
+        let reason = by_repetition.or((self.position.halfmoves() >= plies).then_some(Reason::FiftyMoves));
+        reason.map(|reason| Ending::new(None, reason))
+    }
+}

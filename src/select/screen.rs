@@ -1,0 +1,91 @@
+//! A cheap search, and what its score says about the value at the full limit.
+
+use std::collections::BTreeMap;
+
+use crate::band::Window;
+use crate::limit::Limit;
+
+/// A line through fewer points says too little to discard anything by.
+const FEWEST_EXAMPLES: usize = 20;
+
+/// A straight line from a cheap search's score to the full value, and the scatter around it.
+#[derive(Debug, Clone)]
+pub(super) struct Screen {
+    pub limit: Limit,
+    intercept: f64,
+    slope: f64,
+    scatter: f64,
+}
+
+/// How many starts got each score. Starts with one score are kept or discarded together, so that
+/// their order does not matter.
+pub(super) struct Tally(BTreeMap<i32, (usize, f64)>);
+
+impl Screen {
+    /// Fits by least squares to pairs of a score at `limit` and the full value.
+    pub(super) fn learn(limit: Limit, examples: &[(i32, i32)]) -> Option<Screen> {
+        if examples.len() < FEWEST_EXAMPLES {
+            return None;
+        }
+        let count = examples.len() as f64;
+        let mean = |of: &dyn Fn(f64, f64) -> f64| {
+            examples.iter().map(|&(x, y)| of(x.into(), y.into())).sum::<f64>() / count
+        };
+        let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+        let slope = mean(&|x, y| (x - mean_x) * (y - mean_y)) / mean(&|x, _| (x - mean_x).powi(2)).max(1e-9);
+        let intercept = mean_y - slope * mean_x;
+        // The factor allows for the line itself being estimated.
+        let variance = mean(&|x, y| (y - intercept - slope * x).powi(2)) * (count + 2.0) / (count - 2.0);
+        Some(Screen { limit, intercept, slope, scatter: variance.sqrt() })
+    }
+
+    pub(super) fn tally(&self, scores: impl Iterator<Item = i32>, window: &Window) -> Tally {
+        let mut tally = BTreeMap::new();
+        for score in scores {
+            let chance = || window.chance(self.intercept + self.slope * f64::from(score), self.scatter);
+            tally.entry(score).or_insert_with(|| (0, chance())).0 += 1;
+        }
+        Tally(tally)
+    }
+}
+
+impl Tally {
+    /// The chance that a start with this score lies in the band at the full limit.
+    pub(super) fn chance(&self, score: i32) -> f64 {
+        self.0.get(&score).map_or(0.0, |&(_, chance)| chance)
+    }
+
+    pub(super) fn best_chance(&self) -> f64 {
+        self.0.values().map(|&(_, chance)| chance).fold(0.0, f64::max)
+    }
+
+    /// The highest bar on the chance that is expected to lose at most `share` of the band.
+    pub(super) fn bar_losing(&self, share: f64) -> f64 {
+        let mut groups: Vec<(usize, f64)> = self.0.values().copied().collect();
+        groups.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let expected = |&(count, chance): &(usize, f64)| count as f64 * chance;
+        let mut allowance = share * groups.iter().map(expected).sum::<f64>();
+        let first_kept = groups.iter().find(|group| {
+            allowance -= expected(group);
+            allowance < 0.0
+        });
+        first_kept.map_or(f64::MIN_POSITIVE, |&(_, chance)| chance)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn margins_follow_the_scatter_that_was_seen() {
+        let kept = |noise: i32| {
+            let examples: Vec<_> = (-50..50).map(|x| (4 * x, 4 * x + noise * (1 - 2 * (x & 1)))).collect();
+            let screen = Screen::learn(Limit::nodes(1), &examples).unwrap();
+            let tally = screen.tally(-300..300, &Window(vec![90.0..=110.0]));
+            (-300..300).filter(|&score| tally.chance(score) >= tally.bar_losing(0.02)).count()
+        };
+        assert_eq!(kept(0), 21);
+        assert!((95..105).contains(&kept(20)), "{}", kept(20));
+    }
+}

@@ -1,0 +1,115 @@
+//! Reading and writing FEN, with X-FEN or Shredder castling letters.
+
+use shakmaty::fen::Fen;
+use shakmaty::{
+    Bitboard, CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, PositionErrorKinds, Square,
+};
+
+use super::{StartError, excerpt};
+
+/// How a FEN names castling rights.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Castling {
+    /// KQkq, and a file letter only for an inner rook
+    #[default]
+    Xfen,
+    /// The rooks' files, as in HAha
+    Shredder,
+}
+
+/// Counters past this are typing errors, and overflow in engines.
+const LARGEST_COUNTER: u32 = 100_000;
+
+const ILLEGAL: [(PositionErrorKinds, &str); 9] = [
+    (PositionErrorKinds::EMPTY_BOARD, "the board is empty"),
+    (PositionErrorKinds::MISSING_KING, "a king is missing"),
+    (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
+    (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on a back rank"),
+    (
+        PositionErrorKinds::INVALID_CASTLING_RIGHTS,
+        "a castling letter names no rook beside its king on the back rank",
+    ),
+    (PositionErrorKinds::INVALID_EP_SQUARE, "no pawn can just have passed the en passant square"),
+    (PositionErrorKinds::OPPOSITE_CHECK, "the side that is not to move is in check"),
+    (PositionErrorKinds::IMPOSSIBLE_CHECK, "no legal move can have given this check"),
+    (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more pieces than promotion allows"),
+];
+
+/// Reads a legal position. The move counters may be missing.
+pub(crate) fn parse(text: &str) -> Result<Chess, StartError> {
+    let malformed = |cause: String| StartError::MalformedFen { text: excerpt(text), cause };
+    let fen = Fen::from_ascii(text.trim().as_bytes()).map_err(|e| malformed(e.to_string()))?;
+    if text.split([' ', '_']).filter(|field| !field.is_empty()).count() < 3 {
+        return Err(malformed("the side to move or the castling rights are missing".into()));
+    }
+    let setup = fen.as_setup();
+    if setup.pockets.is_some() || setup.remaining_checks.is_some() || setup.promoted.any() {
+        return Err(malformed("it belongs to a chess variant".into()));
+    }
+    if setup.halfmoves.max(setup.fullmoves.get()) > LARGEST_COUNTER {
+        return Err(malformed(format!("a move counter is above {LARGEST_COUNTER}")));
+    }
+    // Bishops of one colour beside eight pawns arise in no game, but make a fine start.
+    let usual_men = Color::ALL.into_iter().all(|color| {
+        let men = setup.board.material_side(color);
+        men.pawn <= 8 && men.knight <= 2 && men.bishop <= 2 && men.rook <= 2 && men.queen <= 1
+    });
+    let position = fen.into_position(CastlingMode::Chess960);
+    let position =
+        if usual_men { position.or_else(PositionError::ignore_too_much_material) } else { position };
+    position.map_err(|error: PositionError<Chess>| {
+        let known = ILLEGAL.iter().find(|(kind, _)| error.kinds().contains(*kind));
+        StartError::IllegalPosition(known.map_or("it cannot arise in a game", |(_, why)| why))
+    })
+}
+
+/// Writes all six fields, with an en passant square only where the capture is legal.
+pub(crate) fn write(position: &Chess, castling: Castling) -> String {
+    let mut fen = String::with_capacity(80);
+    Fen::from_position(position, EnPassantMode::Legal).append_to_string(&mut fen);
+    let rights = position.castles().castling_rights();
+    if castling == Castling::Xfen || rights.is_empty() {
+        return fen;
+    }
+    let letters = shredder_letters(rights);
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    fields[2] = &letters;
+    fields.join(" ")
+}
+
+fn shredder_letters(rights: Bitboard) -> String {
+    let letter = |rook: Square, color: Color| color.fold_wb(rook.file().upper_char(), rook.file().char());
+    Color::ALL
+        .into_iter()
+        .flat_map(|color| (rights & color.backrank()).into_iter().rev().map(move |rook| letter(rook, color)))
+        .collect()
+}
+
+/// Whether a castling right involves a king or rook off its classical square.
+pub(crate) fn needs_chess960(position: &Chess) -> bool {
+    position.castles().any() && CastlingMode::detect(&position.to_setup(EnPassantMode::Legal)).is_chess960()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rights_follow_each_king() {
+        let position = parse("1r1k1r2/5p2/8/8/8/8/3N4/R5KR b KQkq - 0 1").unwrap();
+        assert_eq!(write(&position, Castling::Shredder), "1r1k1r2/5p2/8/8/8/8/3N4/R5KR b HAfb - 0 1");
+    }
+
+    #[test]
+    fn letters_that_name_no_rook_are_refused() {
+        let error = parse("rkrnnbbq/pppppppp/8/8/8/8/PPPPPPPP/RKRNNBBQ w HEhe - 0 1").unwrap_err();
+        assert!(error.to_string().contains("names no rook"), "{error}");
+    }
+
+    #[test]
+    fn an_idle_en_passant_square_is_cleared() {
+        let position = parse("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1").unwrap();
+        assert!(write(&position, Castling::Xfen).ends_with("b KQkq - 0 1"));
+    }
+}

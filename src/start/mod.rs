@@ -1,0 +1,382 @@
+//! Positions to evaluate or play from, alone and in sets.
+
+pub(crate) mod fen;
+mod filter;
+mod list;
+mod rank;
+mod set;
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use shakmaty::{Board, CastlingMode, Chess, Color, EnPassantMode, File, Position, Role, Setup, Square};
+
+pub use fen::Castling;
+pub use filter::Filter;
+pub(crate) use list::Finder;
+pub use list::Starts;
+pub use rank::{BackRank, Symmetry};
+pub use set::Set;
+
+use crate::text::excerpt;
+
+/// A legal position to evaluate or play from: two back ranks, or any other.
+///
+/// ```
+/// use fractal960::{Castling, Start};
+///
+/// let start: Start = "518/534".parse()?;
+/// assert_eq!(
+///     start.fen(Castling::Shredder),
+///     "rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w HAha - 0 1"
+/// );
+/// # Ok::<_, fractal960::StartError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Start {
+    layout: Layout,
+    name: Option<Arc<str>>,
+}
+
+/// Both forms are small, since a book may hold millions of starts.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Layout {
+    Ranks {
+        white: BackRank,
+        black: BackRank,
+        castling: bool,
+    },
+    /// The Shredder FEN of a legal position that is not `Ranks`.
+    Fen(Arc<str>),
+}
+
+/// What an engine's verdict depends on. Starts with the same key share one evaluation.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Key(Layout);
+
+/// Why a text names no start.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// It has none of the known forms.
+    #[error("`{0}` is no start; write 518, 518/534, RNBQKBNR, RNBQKBNR/rnbkqbnr or a FEN")]
+    Unrecognised(String),
+    /// Letters that are not the usual eight pieces.
+    #[error("`{0}` is no back rank; that takes one K, one Q, and two each of R, B and N")]
+    NotARank(String),
+    /// A FEN that cannot be read.
+    #[error("`{text}` is no FEN: {cause}")]
+    #[non_exhaustive]
+    MalformedFen {
+        /// The beginning of the text.
+        text: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A FEN of a position that the rules of chess exclude.
+    #[error("illegal position: {0}")]
+    IllegalPosition(&'static str),
+}
+
+impl Start {
+    /// Two back ranks, with castling rights if both kings stand between their rooks.
+    pub fn from_ranks(white: BackRank, black: BackRank) -> Start {
+        let castling = white.king_between_rooks() && black.king_between_rooks();
+        Layout::Ranks { white, black, castling }.into()
+    }
+
+    /// The start that is this position.
+    pub fn from_position(position: &Chess) -> Start {
+        let ranks = || {
+            let white = BackRank::on_board(position.board(), shakmaty::Rank::First)?;
+            let black = BackRank::on_board(position.board(), shakmaty::Rank::Eighth)?;
+            let castling = position.castles().any();
+            let same = position.to_setup(EnPassantMode::Legal) == setup(white, black, castling);
+            same.then_some(Layout::Ranks { white, black, castling })
+        };
+        ranks().unwrap_or_else(|| Layout::Fen(fen::write(position, Castling::Shredder).into())).into()
+    }
+
+    /// The same start under the name that a file gave it.
+    pub(crate) fn named(mut self, name: &str) -> Start {
+        self.name = None;
+        if !name.is_empty() && name != self.id() {
+            self.name = Some(name.into());
+        }
+        self
+    }
+
+    /// The same start with no castling rights.
+    #[must_use]
+    pub fn without_castling(&self) -> Start {
+        let layout = match self.layout {
+            Layout::Ranks { white, black, .. } => Layout::Ranks { white, black, castling: false },
+            Layout::Fen(_) => {
+                let mut setup = self.position().to_setup(EnPassantMode::Legal);
+                setup.castling_rights = shakmaty::Bitboard::EMPTY;
+                Start::from_position(&legal(setup)).layout
+            }
+        };
+        Start { layout, name: self.name.clone() }
+    }
+
+    /// The position on the board.
+    pub fn position(&self) -> Chess {
+        match &self.layout {
+            &Layout::Ranks { white, black, castling } => legal(setup(white, black, castling)),
+            Layout::Fen(text) => legal(text.parse::<shakmaty::fen::Fen>().expect("written by us").into()),
+        }
+    }
+
+    /// Its FEN, with all six fields.
+    pub fn fen(&self, letters: Castling) -> String {
+        match &self.layout {
+            &Layout::Ranks { white, black, castling } if !castling || letters == Castling::Xfen => {
+                // Spelling it out is several times faster than building the position.
+                let mut fen = String::with_capacity(64);
+                fen.extend(black.roles().map(Role::char));
+                fen.push_str("/pppppppp/8/8/8/8/PPPPPPPP/");
+                fen.extend(white.roles().map(Role::upper_char));
+                fen + if castling { " w KQkq - 0 1" } else { " w - - 0 1" }
+            }
+            Layout::Fen(text) if letters == Castling::Shredder => text.to_string(),
+            _ => fen::write(&self.position(), letters),
+        }
+    }
+
+    /// The name that a file gave it, or else its [`Display`](fmt::Display) form.
+    pub fn id(&self) -> String {
+        self.name.as_deref().map_or_else(|| self.to_string(), str::to_owned)
+    }
+
+    /// White's and Black's back ranks, unless this is some other position.
+    pub fn ranks(&self) -> Option<(BackRank, BackRank)> {
+        match self.layout {
+            Layout::Ranks { white, black, .. } => Some((white, black)),
+            Layout::Fen(_) => None,
+        }
+    }
+
+    /// The Chess960 number of one side's rank.
+    pub fn number(&self, side: Color) -> Option<u16> {
+        let (white, black) = self.ranks()?;
+        side.fold_wb(white, black).number()
+    }
+
+    /// Whose move it is.
+    pub(crate) fn turn(&self) -> Color {
+        match &self.layout {
+            Layout::Fen(text) if text.split(' ').nth(1) == Some("b") => Color::Black,
+            _ => Color::White,
+        }
+    }
+
+    pub(crate) fn has_castling(&self) -> bool {
+        match self.layout {
+            Layout::Ranks { castling, .. } => castling,
+            Layout::Fen(_) => self.position().castles().any(),
+        }
+    }
+
+    /// Whether engines and readers need Chess960 castling to play from here.
+    pub fn needs_chess960(&self) -> bool {
+        match self.layout {
+            Layout::Ranks { white, black, castling } => {
+                castling && !(set::has_classical_castling(white) && set::has_classical_castling(black))
+            }
+            Layout::Fen(_) => fen::needs_chess960(&self.position()),
+        }
+    }
+
+    /// Whether it is evaluated through its left-right reflection, which is the same game.
+    pub(crate) fn is_reflected(&self) -> bool {
+        matches!(self.layout, Layout::Ranks { white, castling: false, .. } if !white.king_on_a_side())
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key(match &self.layout {
+            Layout::Ranks { white, black, .. } if self.is_reflected() => {
+                Layout::Ranks { white: white.reversed(), black: black.reversed(), castling: false }
+            }
+            // The move number means nothing to a search; the fifty-move counter does.
+            Layout::Fen(text) if !text.ends_with(" 1") => {
+                let mut setup = self.position().to_setup(EnPassantMode::Legal);
+                setup.fullmoves = NonZeroU32::MIN;
+                match Start::from_position(&legal(setup)) {
+                    start if start.is_reflected() => Layout::Fen(start.fen(Castling::Shredder).into()),
+                    start => start.layout,
+                }
+            }
+            layout => layout.clone(),
+        })
+    }
+
+    /// A link to the position on Lichess's analysis board.
+    pub fn lichess_url(&self) -> String {
+        let variant = if self.needs_chess960() { "chess960" } else { "standard" };
+        format!("https://lichess.org/analysis/{variant}/{}", self.fen(Castling::Xfen).replace(' ', "_"))
+    }
+
+    /// The numbers in `text` that are read as their remainder by 960, which users should be told.
+    pub(crate) fn wrapped_number(text: &str) -> Option<String> {
+        let sides = text.trim().trim_end_matches('-').splitn(2, '/');
+        let number =
+            sides.filter_map(|side| side.trim().parse::<u64>().ok()).find(|&number| number >= 960)?;
+        Some(format!("Chess960 numbers end at 959, so {number} is read as its remainder, {}", number % 960))
+    }
+}
+
+fn setup(white: BackRank, black: BackRank, castling: bool) -> Setup {
+    let mut board = Board::empty();
+    for (color, rank) in [(Color::White, white), (Color::Black, black)] {
+        let pawn_rank = color.relative_rank(shakmaty::Rank::Second);
+        for (file, role) in File::ALL.into_iter().zip(rank.roles()) {
+            board.set_piece_at(Square::from_coords(file, color.backrank()), role.of(color));
+            board.set_piece_at(Square::from_coords(file, pawn_rank), color.pawn());
+        }
+    }
+    let castling_rights = if castling { board.rooks() } else { shakmaty::Bitboard::EMPTY };
+    Setup { board, castling_rights, ..Setup::empty() }
+}
+
+/// Rebuilds a position that was legal before. Two bishops of one colour count as a promotion,
+/// which a rank with eight pawns cannot have, and a library user may have waived other checks.
+fn legal(setup: Setup) -> Chess {
+    setup
+        .position(CastlingMode::Chess960)
+        .or_else(shakmaty::PositionError::ignore_too_much_material)
+        .or_else(shakmaty::PositionError::ignore_impossible_check)
+        .expect("a start holds a legal position")
+}
+
+impl From<Layout> for Start {
+    fn from(layout: Layout) -> Start {
+        Start { layout, name: None }
+    }
+}
+
+impl FromStr for Start {
+    type Err = StartError;
+
+    /// Reads `518`, `518/534`, `RNBQKBNR`, `RNBQKBNR/rnbkqbnr` or a FEN. A final `-` after numbers
+    /// or ranks removes the castling rights.
+    fn from_str(text: &str) -> Result<Start, StartError> {
+        let text = text.trim();
+        if text.bytes().filter(|&byte| byte == b'/').count() > 1 {
+            return fen::parse(text).map(|position| Start::from_position(&position));
+        }
+        let side = |side: &str| match side.parse::<u64>() {
+            Ok(number) => Ok(BackRank::from_number((number % 960) as u16)),
+            Err(_) if side.len() == 8 && side.bytes().all(|byte| byte.is_ascii_alphabetic()) => side.parse(),
+            Err(_) => Err(StartError::Unrecognised(excerpt(text))),
+        };
+        let ranks = text.strip_suffix('-').unwrap_or(text);
+        let (white, black) = ranks.split_once('/').unwrap_or((ranks, ranks));
+        let start = Start::from_ranks(side(white.trim())?, side(black.trim())?);
+        Ok(if ranks.len() < text.len() { start.without_castling() } else { start })
+    }
+}
+
+impl fmt::Display for Start {
+    /// The shortest text that [`FromStr`] reads back as this position.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Layout::Ranks { white, black, castling } = self.layout else {
+            return f.write_str(&self.fen(Castling::Xfen));
+        };
+        match (white.number(), black.number()) {
+            (Some(white), Some(black)) if castling && white == black => write!(f, "{white}"),
+            (Some(white), Some(black)) if castling => write!(f, "{white}/{black}"),
+            _ => {
+                let mark = if castling { "" } else { "-" };
+                write!(f, "{white}/{}{mark}", black.to_string().to_lowercase())
+            }
+        }
+    }
+}
+
+impl Key {
+    /// The position that engines are given.
+    pub(crate) fn start(&self) -> Start {
+        self.0.clone().into()
+    }
+
+    /// Reads the text that [`Display`](fmt::Display) wrote.
+    pub(crate) fn parse(text: &str) -> Result<Key, StartError> {
+        let Some((white, rest)) = text.split_at_checked(8).filter(|_| text.len() <= 18) else {
+            return Ok(Key(Layout::Fen(fen::write(&fen::parse(text)?, Castling::Shredder).into())));
+        };
+        let black = rest.trim_start_matches('/').trim_end_matches('-');
+        let start = Start::from_ranks(white.parse()?, black.parse()?);
+        Ok(Key(if rest.ends_with('-') { start.without_castling() } else { start }.layout))
+    }
+}
+
+impl fmt::Display for Key {
+    /// Stores hold this text, so it can never change.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Layout::Ranks { white, black, castling } => {
+                write!(f, "{white}/{black}{}", if *castling { "" } else { "-" })
+            }
+            Layout::Fen(text) => f.write_str(text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn start(text: &str) -> Start {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn every_spelling_names_the_same_start() {
+        let fen = "rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w HAha - 0 1";
+        for text in ["RNBQKBNR/rnbkqbnr", " 518 / 534 ", "1478/534", fen] {
+            assert_eq!(start(text).id(), "518/534");
+        }
+        assert_eq!(start("rnbqkbnr").id(), "518");
+        assert_eq!(start("518-").id(), "RNBQKBNR/rnbqkbnr-");
+    }
+
+    #[test]
+    fn only_a_start_without_castling_shares_its_reflections_key() {
+        assert_eq!(start("RNBQKBNR/rkbnqbnr-").key(), start("RNBKQBNR/rnbqnbkr-").key());
+        assert_ne!(start("RNBQKBNR").key(), start("RNBKQBNR").key());
+    }
+
+    #[test]
+    fn the_key_ignores_the_move_number_but_not_the_fifty_move_counter() {
+        let key = |counters| start(&format!("4k3/8/8/8/8/8/4P3/4K3 w - - {counters}")).key();
+        assert_eq!(key("3 40"), key("3 11"));
+        assert_ne!(key("3 40"), key("4 40"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seed::property_tests())]
+
+        #[test]
+        fn ids_fens_and_keys_read_back(white in 0..960u16, black in 0..960u16, castling: bool) {
+            let full = Start::from_ranks(BackRank::from_number(white), BackRank::from_number(black));
+            let original = if castling { full } else { full.without_castling() };
+            for text in [original.id(), original.fen(Castling::Xfen), original.fen(Castling::Shredder)] {
+                prop_assert_eq!(&start(&text), &original);
+            }
+            prop_assert_eq!(Key::parse(&original.key().to_string()), Ok(original.key()));
+            prop_assert_eq!(original.needs_chess960(), fen::needs_chess960(&original.position()));
+        }
+
+        #[test]
+        fn any_text_is_a_start_or_an_error(text in "[0-9rnbqkpRNBQKP/ wé-]{0,70}") {
+            if let Ok(parsed) = text.parse::<Start>() {
+                prop_assert_eq!(start(&parsed.id()), parsed);
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Elo from pairs of games, which are the independent unit when colours are reversed.
+
+use std::f64::consts::{LN_10, SQRT_2};
+
+use serde::Serialize;
+
+use super::Z95;
+
+/// A pair's score for each game.
+pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// Normalised Elo for one standard deviation of a pair's score.
+pub(super) const NELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
+
+/// How many pairs gave a player 0, ½, 1, 1½ and 2 points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Pentanomial(pub [u64; 5]);
+
+/// A difference in strength. An error is half the 95% interval. A figure is `None` where the
+/// results do not bound it, as when one side wins every game.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub(crate) struct Rating {
+    pub elo: Option<f64>,
+    pub elo_error: Option<f64>,
+    pub nelo: Option<f64>,
+    pub nelo_error: Option<f64>,
+    /// The likelihood of superiority.
+    pub los: Option<f64>,
+}
+
+/// The mean and standard deviation of a pair's score, for these probabilities of the five.
+pub(super) fn moments(probabilities: [f64; 5]) -> (f64, f64) {
+    let expected = |of: &dyn Fn(f64) -> f64| {
+        probabilities.iter().zip(PAIR_SCORES).map(|(p, score)| p * of(score)).sum::<f64>()
+    };
+    let mean = expected(&|score| score);
+    (mean, expected(&|score| (score - mean).powi(2)).sqrt())
+}
+
+impl Pentanomial {
+    pub(crate) fn pairs(self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    pub(crate) fn rating(self) -> Rating {
+        let pairs = self.pairs() as f64;
+        let (mean, deviation) = moments(self.0.map(|count| count as f64 / pairs));
+        let error = deviation / pairs.sqrt();
+        let elo = |score: f64| 400.0 * (score / (1.0 - score)).log10();
+        let finite = |figure: f64| figure.is_finite().then_some(figure);
+        // Pairs that all end alike show no spread, which is not the same as certainty.
+        let given_spread = |figure: f64| finite(figure).filter(|_| deviation > 0.0);
+        Rating {
+            elo: finite(elo(mean)),
+            elo_error: given_spread((elo(mean + Z95 * error) - elo(mean - Z95 * error)) / 2.0),
+            nelo: given_spread((mean - 0.5) / deviation * NELO_PER_DEVIATION),
+            nelo_error: given_spread(Z95 / pairs.sqrt() * NELO_PER_DEVIATION),
+            los: given_spread(0.5 * libm::erfc((0.5 - mean) / (error * SQRT_2))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_without_spread_bound_nothing() {
+        assert_eq!(Pentanomial([0, 0, 0, 0, 9]).rating(), Rating::default());
+        assert_eq!(Pentanomial([0; 5]).rating(), Rating::default());
+        assert_eq!(Pentanomial([0, 0, 9, 0, 0]).rating(), Rating { elo: Some(0.0), ..Rating::default() });
+    }
+}

@@ -1,0 +1,126 @@
+//! Opening a store without harming a file that is not one.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
+
+use super::{Problem, Shared, Store, StoreError};
+
+const MAGIC: &[u8; 16] = b"SQLite format 3\0";
+/// Marks an SQLite file as ours.
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"F960");
+/// Step `n` takes a store from format `n` to `n + 1`. Released steps never change.
+const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const FORMAT: u32 = MIGRATIONS.len() as u32;
+/// Another process holds the lock for moments, or for a minute while it merges.
+const LOCK_PATIENCE: Duration = Duration::from_secs(300);
+
+impl Store {
+    /// Opens the store at `path`, creating it and its folder if need be.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, belongs to another program, or comes from a newer release. It is
+    /// then left as it was.
+    pub fn open(path: impl AsRef<Path>) -> Result<Store, StoreError> {
+        let path = path.as_ref();
+        Store::connect(path, || {
+            check_header(path)?;
+            // An absolute path cannot be mistaken for `:memory:` or a URI.
+            let path = std::path::absolute(path)?;
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            Ok(Connection::open(path)?)
+        })
+    }
+
+    /// A store that lasts only as long as this value and its clones.
+    pub fn in_memory() -> Result<Store, StoreError> {
+        Store::connect(Path::new("in memory"), || Ok(Connection::open_in_memory()?))
+    }
+
+    /// Like [`Store::open`], where creating a store would hide a mistyped name.
+    pub(crate) fn open_existing(path: &Path) -> Result<Store, StoreError> {
+        if !path.exists() {
+            return Err(StoreError { path: path.to_owned(), problem: Problem::Missing });
+        }
+        Store::open(path)
+    }
+
+    /// A read-only store from the bytes of a store file.
+    pub(crate) fn embedded(name: &str, bytes: &'static [u8]) -> Result<Store, StoreError> {
+        Store::connect(Path::new(name), || {
+            let mut connection = Connection::open_in_memory()?;
+            connection.deserialize_bytes(MAIN_DB, bytes)?;
+            Ok(connection)
+        })
+    }
+
+    /// The journal stays SQLite's default rollback journal. Unlike a write-ahead log it needs no
+    /// shared memory, so it is safe on network file systems, and a store is always one file.
+    fn connect(
+        path: &Path,
+        connect: impl FnOnce() -> Result<Connection, Problem>,
+    ) -> Result<Store, StoreError> {
+        let prepared = connect().and_then(|mut connection| {
+            connection.busy_timeout(LOCK_PATIENCE)?;
+            migrate(&mut connection)?;
+            Ok(connection)
+        });
+        let path = path.to_owned();
+        match prepared {
+            Ok(connection) => {
+                Ok(Store(Arc::new(Shared { path, connection: connection.into(), sound: false.into() })))
+            }
+            Err(problem) => Err(StoreError { path, problem }),
+        }
+    }
+}
+
+/// Looks at the bytes, because merely opening another program's database can write to it.
+fn check_header(path: &Path) -> Result<(), Problem> {
+    let mut header = Vec::new();
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        Ok(metadata) if !metadata.is_file() => return Err(Problem::Foreign),
+        _ => File::open(path)?.take(100).read_to_end(&mut header)?,
+    };
+    let word = |offset: usize| header.get(offset..)?.first_chunk().copied().map(u32::from_be_bytes);
+    match (word(68), word(60)) {
+        _ if header.is_empty() => Ok(()),
+        _ if !header.starts_with(MAGIC) => Err(Problem::Foreign),
+        (Some(APPLICATION_ID), Some(format)) if format > FORMAT => Err(Problem::Newer(format)),
+        (Some(APPLICATION_ID), Some(1..)) => Ok(()),
+        (Some(APPLICATION_ID) | None, _) => Err(Problem::Damaged("its header is broken".into())),
+        _ => Err(Problem::Foreign),
+    }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Problem> {
+    let format = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+    };
+    if format(connection)? == FORMAT {
+        return Ok(());
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another process may have done the work while we waited for the lock.
+    let found = format(&transaction)?;
+    for step in MIGRATIONS.get(found as usize..).ok_or(Problem::Newer(found))? {
+        transaction.execute_batch(step)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", FORMAT)?;
+    Ok(transaction.commit()?)
+}
+
+/// Whether the file is an SQLite database, ours or not.
+pub(crate) fn is_database(path: &Path) -> bool {
+    let mut magic = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == *MAGIC
+}

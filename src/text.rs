@@ -1,0 +1,74 @@
+//! Foreign text and numbers, made fit to show to a person.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+/// Reads UTF-8, or else Windows-1252, which is a superset of Latin-1.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    }
+}
+
+/// Replaces line breaks and other control characters, which could end a record or steer a terminal.
+pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
+}
+
+/// The beginning of `text`, short enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(160) {
+        Some((cut, _)) => format!("{}...", one_line(&text[..cut])),
+        None => one_line(text).into_owned(),
+    }
+}
+
+/// `921600` as `921,600`.
+pub(crate) fn grouped(number: impl TryInto<u64>) -> String {
+    indicatif::HumanCount(number.try_into().unwrap_or_default()).to_string()
+}
+
+/// `1 start`, `2 starts`, `3 searches`.
+pub(crate) fn counted(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = grouped(number);
+    let ending = match noun {
+        _ if number == "1" => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// A duration in the unit that suits it.
+pub(crate) fn span(duration: Duration) -> String {
+    match duration.as_secs_f64() {
+        seconds if seconds < 10.0 => format!("{seconds:.1} s"),
+        seconds if seconds < 120.0 => format!("{seconds:.0} s"),
+        seconds if seconds < 7200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds => format!("{:.1} h", seconds / 3600.0),
+    }
+}
+
+/// Centipawns as signed pawns: `+0.35`.
+pub(crate) fn pawns(centipawns: i32) -> String {
+    format!("{:+.2}", f64::from(centipawns) / 100.0)
+}
+
+/// The name that a choice has on the command line.
+pub(crate) fn value_name(choice: &impl clap::ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// Reads a settings file, in any encoding that an editor may have saved it in.
+pub(crate) fn read_small_file(path: &std::path::Path) -> std::io::Result<String> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    without_bom(std::fs::File::open(path)?).take(1 << 20).read_to_end(&mut bytes)?;
+    Ok(decode(&bytes).into_owned())
+}
+
+/// Drops a byte order mark, and turns the UTF-16 that it announces into UTF-8.
+pub(crate) fn without_bom<R: std::io::Read>(reader: R) -> impl std::io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}

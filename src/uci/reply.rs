@@ -1,0 +1,201 @@
+//! Lines that engines send.
+//!
+//! vampirc-uci reads the handshake. `info` and `bestmove` are scanned here, because that crate has
+//! no rule for `wdl` and drops the rest of such a line, panics on `depth 256`, reads `mate 200` as
+//! -56, does not know `bestmove (none)`, and is fifty times slower.
+
+use std::str::FromStr;
+
+use shakmaty::uci::UciMove;
+use vampirc_uci::UciMessage;
+
+use super::Declaration;
+use crate::score::{ForMover, Score, Wdl};
+
+/// One line from an engine.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Reply<'a> {
+    Name(String),
+    Option(Declaration),
+    UciOk,
+    ReadyOk,
+    Info(Info<'a>),
+    /// The move as the engine spelt it, which may be no move at all.
+    BestMove(&'a str),
+    /// Stockfish's report of input that it cannot use. Some builds then stay alive and mute.
+    CriticalError,
+    /// A banner, an `info string`, or anything else meant for people.
+    Chatter,
+}
+
+/// What we use of an `info` line. A field that cannot be read is left out.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Info<'a> {
+    pub depth: Option<u32>,
+    pub multipv: Option<u32>,
+    pub score: Option<ForMover<Score>>,
+    /// The score is only a lower or upper bound.
+    pub bound: bool,
+    pub wdl: Option<ForMover<Wdl>>,
+    pub nodes: Option<u64>,
+    /// The rest of the line after `pv`, unread since most lines are soon superseded.
+    pv: &'a str,
+}
+
+/// Larger scores are cut to this, so that sums of them cannot overflow.
+const LARGEST_SCORE: i64 = 1_000_000;
+/// No real handshake line is longer, and the grammar for them is slow.
+const LONGEST_HANDSHAKE_LINE: usize = 16 * 1024;
+
+/// Words between any white space, with access to what is left.
+struct Words<'a>(&'a str);
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let text = self.0.trim_ascii_start();
+        let end = text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len());
+        let word;
+        (word, self.0) = text.split_at(end);
+        (!word.is_empty()).then_some(word)
+    }
+}
+
+impl Words<'_> {
+    /// Takes the next word only if it is a number, so that a missing value costs no keyword.
+    fn number<T: FromStr>(&mut self) -> Option<T> {
+        let mut ahead = Words(self.0);
+        let number = ahead.next()?.parse().ok()?;
+        *self = ahead;
+        Some(number)
+    }
+
+    fn score(&mut self, kind: fn(i32) -> Score) -> Option<ForMover<Score>> {
+        Some(ForMover(kind(self.number::<i64>()?.clamp(-LARGEST_SCORE, LARGEST_SCORE) as i32)))
+    }
+
+    fn wdl(&mut self) -> Option<ForMover<Wdl>> {
+        let wdl = Wdl { win: self.number()?, draw: self.number()?, loss: self.number()? };
+        (wdl.win.max(wdl.draw).max(wdl.loss) <= 1000).then_some(ForMover(wdl))
+    }
+}
+
+impl Reply<'_> {
+    pub(crate) fn scan(line: &str) -> Reply<'_> {
+        let mut words = Words(line.trim_start_matches('\u{feff}'));
+        match words.next() {
+            Some("info") => scan_info(words),
+            Some("bestmove") => Reply::BestMove(words.next().unwrap_or_default()),
+            Some("readyok") => Reply::ReadyOk,
+            Some("uciok") => Reply::UciOk,
+            Some(first @ ("id" | "option")) if line.len() <= LONGEST_HANDSHAKE_LINE => {
+                match vampirc_uci::parse_one(&format!("{first}{}", words.0.trim_end())) {
+                    UciMessage::Id { name: Some(name), .. } => Reply::Name(crate::text::excerpt(name.trim())),
+                    UciMessage::Option(option) => Reply::Option(Declaration(option)),
+                    _ => Reply::Chatter,
+                }
+            }
+            _ => Reply::Chatter,
+        }
+    }
+}
+
+fn scan_info(mut words: Words<'_>) -> Reply<'_> {
+    let mut info = Info::default();
+    while let Some(word) = words.next() {
+        match word {
+            "depth" => info.depth = words.number(),
+            "multipv" => info.multipv = words.number(),
+            "nodes" => info.nodes = words.number(),
+            "cp" => info.score = words.score(Score::Cp),
+            "mate" => info.score = words.score(Score::Mate),
+            "lowerbound" | "upperbound" => info.bound = true,
+            "wdl" => info.wdl = words.wdl(),
+            "pv" => {
+                info.pv = words.0;
+                // The protocol allows fields after the moves, though few engines put any there.
+                if !info.pv.contains(['s', 'o', 'p', 'w']) {
+                    break;
+                }
+            }
+            "string" if words.0.contains("CRITICAL ERROR") => return Reply::CriticalError,
+            "string" if info == Info::default() => return Reply::Chatter,
+            "string" => break,
+            _ => {}
+        }
+    }
+    Reply::Info(info)
+}
+
+impl Info<'_> {
+    /// The score, if it is exact and belongs to the best line.
+    pub(crate) fn exact_score(&self) -> Option<ForMover<Score>> {
+        self.score.filter(|_| !self.bound && self.multipv.unwrap_or(1) <= 1)
+    }
+
+    /// The line's moves, up to the first word that is none.
+    pub(crate) fn pv(&self) -> impl Iterator<Item = UciMove> {
+        Words(self.pv).map_while(|word| word.parse().ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn info(line: &str) -> Info<'_> {
+        match Reply::scan(line) {
+            Reply::Info(info) => info,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_bound_after_wdl_is_seen() {
+        let line = info("info depth 12 multipv 1 score cp 31 wdl 60 935 5 lowerbound nodes 5001 pv e2e4");
+        assert_eq!((line.exact_score(), line.nodes), (None, Some(5001)));
+        assert_eq!(line.wdl, Some(ForMover(Wdl { win: 60, draw: 935, loss: 5 })));
+    }
+
+    #[test]
+    fn only_line_one_has_the_exact_score() {
+        assert_eq!(info("info multipv 10 score cp 5").exact_score(), None);
+        assert_eq!(info("info multipv 1 score cp 5").exact_score(), Some(ForMover(Score::Cp(5))));
+    }
+
+    #[test]
+    fn large_numbers_keep_their_meaning() {
+        let line = info("info depth 256 score mate 200 nodes 99999999999999");
+        assert_eq!((line.depth, line.score), (Some(256), Some(ForMover(Score::Mate(200)))));
+    }
+
+    #[test]
+    fn odd_spacing_order_and_words_are_tolerated() {
+        let line = info("  info\tdepth 3 colour blue pv e2e4  e7e5 score cp -7 nodes \r");
+        assert_eq!((line.depth, line.score), (Some(3), Some(ForMover(Score::Cp(-7)))));
+        assert_eq!(line.pv().count(), 2);
+    }
+
+    #[test]
+    fn a_score_inside_a_string_is_none() {
+        assert_eq!(Reply::scan("info string depth 9 score cp 900"), Reply::Chatter);
+    }
+
+    #[test]
+    fn names_keep_their_letters() {
+        assert_eq!(Reply::scan("id name Grüße 1.0 \r"), Reply::Name("Grüße 1.0".into()));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seed::property_tests())]
+
+        #[test]
+        fn noise_between_fields_leaves_the_score(cp in -30_000..30_000i32, noise in "( [x-zé0-9-]{1,30}){0,6}") {
+            let line = format!("info{noise} score cp {cp}{noise} pv e2e4{noise}");
+            prop_assert_eq!(info(&line).exact_score(), Some(ForMover(Score::Cp(cp))));
+        }
+    }
+}
