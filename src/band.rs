@@ -56,6 +56,10 @@ impl Band {
         Band { side, ..self }
     }
 
+    pub(crate) fn side(self) -> Side {
+        self.side
+    }
+
     pub(crate) fn needs_win_chances(self) -> bool {
         self.by_win_chance
     }

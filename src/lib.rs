@@ -49,9 +49,11 @@ mod store;
 mod uci;
 
 // Stages
+mod draw;
 mod evaluate;
 mod judge;
 mod play;
+mod report;
 mod select;
 
 /// The command line, which is public only for the binary's sake.

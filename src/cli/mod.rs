@@ -8,7 +8,9 @@ macro_rules! note {
     }};
 }
 
+mod audit;
 mod completions;
+mod draw;
 mod dry_run;
 mod engines;
 mod eval;
@@ -22,11 +24,13 @@ mod match_flags;
 mod match_summary;
 mod play;
 mod progress;
+mod report;
 mod runs;
 mod select;
 mod shard;
 mod show;
 mod source;
+mod throws;
 
 use std::process::ExitCode;
 
@@ -51,6 +55,9 @@ enum Command {
     Select(select::Args),
     Match(play::Args),
     Judge(judge::Args),
+    Draw(draw::Args),
+    Audit(audit::Args),
+    Report(report::Args),
     Engines(engines::Args),
     Runs(runs::Args),
     Completions(completions::Args),
@@ -70,6 +77,9 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Select(args) => interruptible(select::run(&args)),
         Command::Match(args) => play::run(&args),
         Command::Judge(args) => judge::run(&args),
+        Command::Draw(args) => draw::run(&args),
+        Command::Audit(args) => audit::run(&args),
+        Command::Report(args) => interruptible(report::run(&args)),
         Command::Engines(args) => interruptible(engines::run(&args)),
         Command::Runs(args) => runs::run(&args),
         Command::Completions(args) => completions::run(&args, <Cli as clap::CommandFactory>::command()),

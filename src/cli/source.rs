@@ -105,17 +105,19 @@ impl SourceFlags {
     }
 
     /// Uses only what is known, for commands that never search.
-    pub(super) fn open_known(&self, starts: Starts) -> anyhow::Result<Source> {
+    pub(super) fn open_known(&self, starts: Starts) -> anyhow::Result<Option<Source>> {
         let holding = if self.forbids_engine() {
             Some(self.explicit_holding(&starts)?)
         } else {
             self.any_holding(&starts)?
         };
-        let holding = holding.context(
-            "none of these starts is evaluated yet; run `fractal960 eval` with the same flags first",
-        )?;
-        note!("Using {}", holding.describe());
-        Ok(self.reading(holding, starts))
+        Ok(holding
+            .inspect(|holding| note!("Using {}", holding.describe()))
+            .map(|holding| self.reading(holding, starts)))
+    }
+
+    pub(super) fn is_atlas(&self) -> bool {
+        self.atlas
     }
 
     pub(super) async fn start_engine(&self, store: Store) -> anyhow::Result<Evaluator> {

@@ -23,8 +23,8 @@ const NODES: u64 = 20_000;
 const DEPTH: u32 = 6;
 const MOVETIME: u64 = 300;
 
-/// White mates only by castling, with the king on b1 crossing to g1.
-const CASTLING_MATES: &str = "4rkr1/4p1p1/8/8/8/8/8/1K4RB w G - 0 1";
+/// White mates only by castling, in which the king stays on g1.
+const CASTLING_MATES: &str = "4rkr1/4p1p1/8/8/8/8/8/6KR w H - 0 1";
 
 type Verdict = Result<String, String>;
 
@@ -68,7 +68,7 @@ async fn castling(mut engine: Engine) -> Verdict {
     let best =
         engine.search(&position, Limit::depth(DEPTH).into(), TRIAL_TIMEOUT, |_| {}).await.map_err(brief)?;
     if best.is_castle() && position.play(best).is_ok_and(|after| after.is_checkmate()) {
-        Ok("it finds a mate by castling from b1".into())
+        Ok("it finds a mate by castling with the king on g1".into())
     } else {
         Err(format!("it misses a mate by castling, and plays {best}"))
     }

@@ -110,6 +110,11 @@ impl Results {
         });
     }
 
+    /// Their measures at the limit that was asked for.
+    pub(crate) fn measures(&self) -> Result<Vec<Measure>, StoreError> {
+        Ok(self.store.measures(&self.levels[0].settings, &self.starts())?.into_iter().flatten().collect())
+    }
+
     /// Keeps only the first `count`.
     pub fn truncate(&mut self, count: usize) {
         self.picks.truncate(count);

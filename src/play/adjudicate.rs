@@ -91,7 +91,10 @@ impl FromStr for Streak {
                 "moves" | "movecount" => &mut moves,
                 "after" | "movenumber" => &mut after,
                 _ => {
-                    return Err(format!("`{}` is none of score=CP, moves=N and after=MOVE", excerpt(setting)));
+                    return Err(format!(
+                        "`{}` is none of score=CP, moves=N and after=MOVE",
+                        excerpt(setting)
+                    ));
                 }
             };
             *field = value.parse().ok();

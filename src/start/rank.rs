@@ -226,7 +226,7 @@ mod tests {
         assert_eq!(rank("RNBQKBNR").symmetry(), Some(Symmetry::Centre));
         assert_eq!(rank("RNBKNBRQ").symmetry(), Some(Symmetry::King));
         assert_eq!(rank("RKBNQBNR").symmetry(), Some(Symmetry::Queen));
-        assert_eq!(rank("BBQNNRKR").symmetry(), None);
+        assert_eq!(rank("BQNBNRKR").symmetry(), None);
     }
 
     #[test]

@@ -18,6 +18,10 @@ impl BandFlags {
         self.band.map(|band| band.favouring(self.side))
     }
 
+    pub(in crate::cli) fn band_or(&self, default: Band) -> Band {
+        self.band.unwrap_or(default).favouring(self.side)
+    }
+
     pub(in crate::cli) fn describe(&self) -> String {
         let side = match self.side {
             Side::White => "White",

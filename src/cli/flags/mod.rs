@@ -8,7 +8,7 @@ mod starts;
 mod store;
 
 pub(super) use band::BandFlags;
-pub(super) use output::{BookFlags, OutputFlags, checked_output};
+pub(super) use output::{BookFlags, Destination, OutputFlags, checked_output};
 pub(super) use rules::RuleFlags;
 pub(super) use search::SearchFlags;
 pub(super) use starts::{StartFlags, parse_start};

@@ -6,9 +6,9 @@ use crate::rules::{RuleSet, Rules, Stalemate};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(in crate::cli) struct RuleFlags {
-    /// How games end
-    #[arg(long, value_name = "RULES", default_value = "standard", ignore_case = true)]
-    rules: RuleSet,
+    /// How games end [default: standard]
+    #[arg(long, value_name = "RULES", ignore_case = true)]
+    rules: Option<RuleSet>,
     /// Who wins by stalemate under the Extreme rules [default: stronger]
     #[arg(long, value_name = "WHO", ignore_case = true)]
     stalemate: Option<Stalemate>,
@@ -18,14 +18,18 @@ pub(in crate::cli) struct RuleFlags {
 }
 
 impl RuleFlags {
+    pub(in crate::cli) fn are_given(&self) -> bool {
+        self.rules.is_some() || self.armageddon
+    }
+
     pub(in crate::cli) fn rules(&self) -> anyhow::Result<Rules> {
-        if self.stalemate.is_some() && self.rules != RuleSet::Extreme {
+        if self.stalemate.is_some() && self.rules != Some(RuleSet::Extreme) {
             return wrong_call(
                 "under the standard rules stalemate is a draw; --stalemate needs --rules extreme",
             );
         }
         Ok(Rules {
-            set: self.rules,
+            set: self.rules.unwrap_or_default(),
             stalemate: self.stalemate.unwrap_or_default(),
             armageddon: self.armageddon,
         })

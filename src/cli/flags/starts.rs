@@ -71,7 +71,12 @@ fn parse_files(text: &str) -> Result<Filter, &'static str> {
 impl StartFlags {
     /// Whether the user said where the starts come from.
     pub(in crate::cli) fn has_source(&self) -> bool {
-        self.set.is_some() || self.from.is_some() || !self.start.is_empty()
+        self.set.is_some() || self.lists_starts()
+    }
+
+    /// Whether they are given one by one, so that there may be repeats.
+    pub(in crate::cli) fn lists_starts(&self) -> bool {
+        self.from.is_some() || !self.start.is_empty()
     }
 
     /// Whether the starts are anything but all of Chess960.

@@ -1,0 +1,164 @@
+use itertools::Itertools;
+
+use super::exit::wrong_call;
+use super::flags::{BookFlags, Destination, StartFlags};
+use super::throws::{Supply, Thrower};
+use crate::draw::{Method, audit, lot};
+use crate::formats::{Exporter, Format, diagram};
+use crate::limit::parse_count;
+use crate::seed::{Purpose, Random, Seed};
+use crate::start::{Start, Starts};
+use crate::text::counted;
+
+/// Pick a start by dice, coins, pawns, or a lot that players can check
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  fractal960 draw --method five-dice --rolls 2,3,3,2,3\n  fractal960 draw --from fractal-960.epd --count 7\n  fractal960 draw --set antisym --commit -o pool.fen\n  fractal960 draw --from pool.fen --beacon '4 11 19 23 38 42' --count 7"
+)]
+pub(super) struct Args {
+    /// The procedure; `fractal960 audit` tells which are fair
+    #[arg(long, default_value = "random", ignore_case = true)]
+    method: Method,
+    /// What was thrown on real dice or coins, or read under the pawns from file a to h
+    #[arg(long, value_name = "THROWS", allow_hyphen_values = true, conflicts_with_all = ["interactive", "seed"])]
+    rolls: Option<String>,
+    /// Ask for each throw in turn
+    #[arg(long, conflicts_with = "seed")]
+    interactive: bool,
+    /// Draw N starts, without repeats [default: 1, and with --beacon the whole pool]
+    #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
+    count: Option<usize>,
+    /// Print the pool and its SHA-256, to publish before a draw by --beacon
+    #[arg(long, conflicts_with_all = ["method", "rolls", "interactive", "count", "beacon"])]
+    commit: bool,
+    /// Order the pool by the SHA-256 of this text and each FEN; use a public value that nobody knew beforehand
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = ["method", "rolls", "interactive"])]
+    beacon: Option<String>,
+    #[command(flatten)]
+    pool: StartFlags,
+    #[command(flatten)]
+    book: BookFlags,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let destination = args.book.prepare(<Format as clap::ValueEnum>::value_variants())?;
+    let has_throws = args.rolls.is_some() || args.interactive;
+    if args.method == Method::Random && has_throws {
+        return wrong_call("say what the throws are for, as in --method five-dice");
+    }
+    if args.method != Method::Random && args.pool.is_custom() {
+        return wrong_call(format!(
+            "{} draws from all 960 starts; only --method random and --beacon draw from another pool",
+            args.method
+        ));
+    }
+    let mut pool = args.pool.load_some()?;
+    if args.pool.lists_starts() {
+        pool = pool.iter().unique_by(|start| start.fen(destination.castling)).collect();
+    }
+    if args.commit {
+        return commit(&pool, destination);
+    }
+    let count = args.count.unwrap_or(if args.beacon.is_some() { pool.len() } else { 1 });
+    if count > pool.len() {
+        return wrong_call(format!(
+            "cannot draw {count} without repeats from {}",
+            counted(pool.len(), "start")
+        ));
+    }
+    if count > 1 && destination.format == Format::Svg {
+        return wrong_call("an SVG holds one diagram; `fractal960 report` makes a handout of many");
+    }
+    let mut random =
+        args.pool.seed.map_or_else(Random::unpredictable, |seed| Seed(seed).stream(Purpose::Draw, 0));
+    let (drawn, account) = match &args.beacon {
+        Some(beacon) if beacon.trim().is_empty() => {
+            return wrong_call("the beacon is empty; give the public value that was agreed on");
+        }
+        Some(beacon) => {
+            note!("SHA-256 of the pool: {}", lot::commitment(&pool, destination.castling));
+            (lot::order(&pool, destination.castling, beacon).pick(0..count), Vec::new())
+        }
+        None if args.method == Method::Random => (pool.pick(random.order(pool.len(), count)), Vec::new()),
+        None => by_procedure(args, count, random)?,
+    };
+    present(&drawn, if has_throws || count == 1 { &account } else { &[] }, &destination)
+}
+
+fn commit(pool: &Starts, mut destination: Destination) -> anyhow::Result<()> {
+    let hash = lot::commitment(pool, destination.castling);
+    if !matches!(destination.format, Format::Table | Format::Fen) {
+        return wrong_call(
+            "the pool is published as plain FEN lines, which is what its SHA-256 covers; use -o pool.fen",
+        );
+    }
+    destination.format = Format::Fen;
+    destination
+        .output
+        .write(|out| Exporter::new(Format::Fen, destination.castling).write_starts(out, pool.iter()))?;
+    destination.announce(&counted(pool.len(), "start"));
+    // Standard output holds either the pool or its hash, so that a redirected pool has that hash.
+    match destination.output.path() {
+        Some(path) => {
+            crate::formats::Output::Stdout.write(|out| writeln!(out, "{hash}  {}", path.display()))?
+        }
+        None => note!("SHA-256 of the pool: {hash}"),
+    }
+    note!("Publish both, and name a beacon that is not yet known. Then draw with --from and --beacon.");
+    Ok(())
+}
+
+fn by_procedure(args: &Args, count: usize, random: Random) -> anyhow::Result<(Starts, Vec<String>)> {
+    let fairness = audit(args.method);
+    if !fairness.is_uniform() {
+        let (least, most) = fairness.extremes();
+        note!(
+            "warning: {0} is biased: starts have chances from {least} to {most}; see `fractal960 audit {0}`",
+            args.method
+        );
+    }
+    let mut thrower = Thrower::new(match &args.rolls {
+        Some(rolls) => Supply::Given(split_throws(rolls)),
+        None if args.interactive => Supply::Asked,
+        None => Supply::Simulated(Box::new(random)),
+    });
+    let mut ranks = Vec::new();
+    while ranks.len() < count {
+        match args.method.draw(&mut thrower)? {
+            rank if ranks.contains(&rank) && args.interactive => note!("{rank} was drawn before; draw again"),
+            rank if ranks.contains(&rank) => {
+                thrower.account.push(format!("{rank} was drawn before; draw again"))
+            }
+            rank => ranks.push(rank),
+        }
+    }
+    thrower.finish()?;
+    Ok((ranks.into_iter().map(|rank| Start::from_ranks(rank, rank)).collect(), thrower.account))
+}
+
+/// Coin flips may be run together, as in `HTTHHTHTTH`.
+fn split_throws(text: &str) -> std::collections::VecDeque<String> {
+    let words = text.split([',', ';', ' ']).filter(|word| !word.is_empty());
+    let is_flips = |word: &str| word.len() > 2 && word.chars().all(|flip| "01htHT".contains(flip));
+    words
+        .flat_map(|word| {
+            if is_flips(word) { word.chars().map(String::from).collect() } else { vec![word.to_owned()] }
+        })
+        .collect()
+}
+
+fn present(drawn: &Starts, account: &[String], destination: &Destination) -> anyhow::Result<()> {
+    if destination.format != Format::Table {
+        account.iter().for_each(|line| note!("{line}"));
+        return destination.write_starts(drawn);
+    }
+    Ok(destination.output.write(|out| {
+        if !account.is_empty() {
+            writeln!(out, "a  b  c  d  e  f  g  h\n{}\n", account.join("\n"))?;
+        }
+        if drawn.len() == 1 {
+            writeln!(out, "{}\n", diagram::text(&drawn.at(0)))?;
+        }
+        Exporter::new(Format::Table, destination.castling).write_starts(out, drawn.iter())
+    })?)
+}

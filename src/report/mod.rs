@@ -1,0 +1,161 @@
+//! One self-contained HTML page about evaluations, a match, or both.
+//!
+//! The figures are computed here and embedded as JSON. The page's script only arranges them, and
+//! puts every name into the page as text.
+
+mod patterns;
+mod starts;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::band::{Band, Side};
+use crate::evaluate::Results;
+use crate::formats::diagram;
+use crate::play::Summary;
+use crate::rules::{Rules, Stalemate};
+use crate::store::StoreError;
+use patterns::Patterns;
+use starts::Listing;
+
+/// The parts of the script in order. They share one scope.
+const SCRIPTS: [&str; 7] = [
+    include_str!("page/data.js"),
+    include_str!("page/elements.js"),
+    include_str!("page/table.js"),
+    include_str!("page/handout.js"),
+    include_str!("page/band.js"),
+    include_str!("page/patterns.js"),
+    include_str!("page/match.js"),
+];
+/// More points than this only blacken a plot.
+const MOST_MATCH_STARTS: usize = 2000;
+
+/// What a page shows.
+#[derive(Serialize)]
+pub(crate) struct Report {
+    title: String,
+    rules: Vec<&'static str>,
+    evaluations: Option<Evaluations>,
+    #[serde(rename = "match")]
+    played: Option<Played>,
+}
+
+#[derive(Serialize)]
+struct Evaluations {
+    source: String,
+    /// How many starts were asked about, evaluated or not.
+    asked: usize,
+    error: Option<f64>,
+    band: InitialBand,
+    #[serde(flatten)]
+    listing: Listing,
+    patterns: Patterns,
+}
+
+/// The favoured side's advantage in centipawns; `None` for an open end.
+#[derive(Serialize)]
+struct InitialBand {
+    low: Option<f64>,
+    high: Option<f64>,
+    side: String,
+}
+
+#[derive(Serialize)]
+struct Played {
+    #[serde(flatten)]
+    summary: Summary,
+    /// The value of each of the summary's starts, where it is known.
+    values: Vec<Option<i32>>,
+    starts_left_out: usize,
+}
+
+impl Report {
+    pub(crate) fn new(title: String, rules: Rules) -> Report {
+        Report { title, rules: describe(rules), evaluations: None, played: None }
+    }
+
+    /// Adds the `results` that are known of `asked` starts.
+    pub(crate) fn add_evaluations(
+        &mut self,
+        results: &Results,
+        asked: usize,
+        band: Band,
+    ) -> Result<(), StoreError> {
+        let side = band.side();
+        let examples = if band.needs_win_chances() { results.measures()? } else { Vec::new() };
+        let one_sided = band
+            .favouring(if side == Side::Black { Side::Black } else { Side::White })
+            .window(examples.iter());
+        let (low, high) = one_sided.0[0].clone().into_inner();
+        let [low, high] = if side == Side::Black { [-high, -low] } else { [low, high] }
+            .map(|end| end.is_finite().then_some(end));
+        let level = &results.levels[0];
+        self.evaluations = Some(Evaluations {
+            source: level.settings.to_string(),
+            asked,
+            error: level.calibration.map(|calibration| calibration.error),
+            band: InitialBand { low, high, side: crate::text::value_name(&side) },
+            listing: Listing::new(results, &band.window(examples.iter()))?,
+            patterns: Patterns::new(results),
+        });
+        Ok(())
+    }
+
+    /// `values` go with the summary's starts.
+    pub(crate) fn add_match(&mut self, mut summary: Summary, mut values: Vec<Option<i32>>) {
+        let starts_left_out = summary.by_start.len().saturating_sub(MOST_MATCH_STARTS);
+        summary.by_start.truncate(MOST_MATCH_STARTS);
+        values.resize(summary.by_start.len(), None);
+        self.played = Some(Played { summary, values, starts_left_out });
+    }
+
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let trusted = |text: String| minijinja::Value::from_safe_string(text);
+        let context = minijinja::context! {
+            title => self.title.as_str(),
+            has_evaluations => self.evaluations.is_some(),
+            has_match => self.played.is_some(),
+            // Inside a script element only `<` can end the text or begin markup.
+            data => trusted(serde_json::to_string(self)?.replace('<', "\\u003c")),
+            style => trusted(include_str!("page/style.css").into()),
+            pieces => trusted(diagram::PIECES.into()),
+            script => trusted(SCRIPTS.concat()),
+        };
+        // The name's extension turns escaping on.
+        let page = minijinja::Environment::new().render_named_str(
+            "page.html",
+            include_str!("page/page.html"),
+            context,
+        );
+        out.write_all(page.map_err(io::Error::other)?.as_bytes())
+    }
+}
+
+/// The rules, as a handout states them to players.
+fn describe(rules: Rules) -> Vec<&'static str> {
+    let mut lines = if rules.is_extreme() {
+        vec![
+            "Extreme rules. Checkmate wins.",
+            match rules.stalemate {
+                Stalemate::Stronger => {
+                    "Stalemate wins for the side that gives it, unless that side is behind in material (pawn 1, knight 3, bishop 3, rook 5, queen 9), when it is a draw."
+                }
+                Stalemate::Deliverer => "Stalemate wins for the side that gives it.",
+            },
+            "A king and one knight or bishop win against a bare king once the piece has survived three moves by each side.",
+            "Two bare kings, threefold repetition and the fifty-move rule draw.",
+        ]
+    } else {
+        vec![
+            "Standard rules. Checkmate wins. Stalemate, insufficient material, threefold repetition and the fifty-move rule draw.",
+        ]
+    };
+    lines.extend(
+        rules.armageddon.then_some("Armageddon: every draw, whatever its cause, counts as a win for Black."),
+    );
+    lines
+        .push("Where castling is allowed, king and rook end on g and f, or on c and d, wherever they began.");
+    lines
+}
