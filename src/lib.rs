@@ -46,11 +46,13 @@ mod formats;
 mod pool;
 mod stats;
 mod store;
+mod tablebase;
 mod uci;
 
 // Stages
 mod draw;
 mod evaluate;
+mod frontend;
 mod judge;
 mod play;
 mod report;

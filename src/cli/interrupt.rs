@@ -16,7 +16,7 @@ static STATUS: AtomicU8 = AtomicU8::new(0);
 static SIGNALLED: Notify = Notify::const_new();
 
 /// One thread is enough, since the engines do the work.
-fn runtime() -> std::io::Result<Runtime> {
+pub(super) fn runtime() -> std::io::Result<Runtime> {
     Builder::new_current_thread().enable_all().build()
 }
 

@@ -14,6 +14,7 @@ use crate::play::{Adjudication, Endgames, Plan, Player, Streak, Terms, Variety};
 use crate::pool::Seat;
 use crate::start::Starts;
 use crate::stats::Sprt;
+use crate::tablebase::{Material, Tables};
 
 /// For a player with no limit of any kind.
 const DEFAULT_TIME: &str = "10+0.1";
@@ -139,9 +140,22 @@ impl Args {
             );
         }
 
+        if self.tablebase {
+            endgames.add_ours(super::tablebase::ready(rules, Material::all())?);
+        }
+        if rules.is_extreme()
+            && specs.iter().any(|spec| spec.fronted)
+            && !Tables::new(rules).lacking(Material::all()).is_empty()
+        {
+            note!(
+                "note: the front end plays endings better once `fractal960 tablebase build` has made all tables"
+            );
+        }
+
         let (mut seats, mut players) = (Vec::new(), Vec::new());
         for spec in &specs {
-            let (seat, engine) = Seat::open(spec, self.search.timeout).await?;
+            let to_run = if spec.fronted { super::uci::in_front_of(spec, rules)? } else { spec.clone() };
+            let (seat, engine) = Seat::open(&to_run, self.search.timeout).await?;
             let (limit, time) = self.limits(spec)?;
             seats.push(seat);
             players.push(Player {

@@ -30,7 +30,9 @@ mod select;
 mod shard;
 mod show;
 mod source;
+mod tablebase;
 mod throws;
+mod uci;
 
 use std::process::ExitCode;
 
@@ -58,6 +60,8 @@ enum Command {
     Draw(draw::Args),
     Audit(audit::Args),
     Report(report::Args),
+    Uci(uci::Args),
+    Tablebase(tablebase::Args),
     Engines(engines::Args),
     Runs(runs::Args),
     Completions(completions::Args),
@@ -66,7 +70,10 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    exit::report(interrupt::listen().and_then(|()| run(Cli::parse().command)))
+    exit::report(interrupt::listen().and_then(|()| {
+        let as_engine = (std::env::args_os().len() == 1).then(uci::run_if_greeted).flatten();
+        as_engine.unwrap_or_else(|| run(Cli::parse().command))
+    }))
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -80,6 +87,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Draw(args) => draw::run(&args),
         Command::Audit(args) => audit::run(&args),
         Command::Report(args) => interruptible(report::run(&args)),
+        Command::Uci(args) => uci::run(&args),
+        Command::Tablebase(args) => tablebase::run(&args),
         Command::Engines(args) => interruptible(engines::run(&args)),
         Command::Runs(args) => runs::run(&args),
         Command::Completions(args) => completions::run(&args, <Cli as clap::CommandFactory>::command()),

@@ -45,6 +45,11 @@ impl Greeting {
 /// Starts the engine's program and hears it out, setting no option.
 pub(crate) async fn greet(spec: &EngineSpec) -> Result<(Process, Greeting), EngineError> {
     let did_not_start = |fault| EngineError::DidNotStart(spec.origin.clone(), fault);
+    if spec.fronted {
+        return Err(EngineError::Unsuitable(
+            "`extreme:` works only in `match`; elsewhere name the engine alone".into(),
+        ));
+    }
     let program = spec.program()?;
     let mut process = Process::spawn(&program, &spec.args, GREETING_PATIENCE).map_err(did_not_start)?;
     let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();

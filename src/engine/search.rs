@@ -89,7 +89,7 @@ impl Engine {
         go: Go,
         on_info: &mut impl FnMut(&Info<'_>),
     ) -> Result<Move, FaultKind> {
-        if self.process.discard_pending(|line| matches!(Reply::scan(line), Reply::BestMove(_))).await {
+        if self.process.discard_pending(|line| matches!(Reply::scan(line), Reply::BestMove(..))).await {
             self.fenced_searches = u64::MAX;
         }
         if self.fenced_searches > 0 {
@@ -107,7 +107,7 @@ impl Engine {
                     go.limit.map_or(Ok(()), |limit| effort.check_overrun(limit))?;
                     on_info(&info);
                 }
-                Reply::BestMove(text) => {
+                Reply::BestMove(text, _) => {
                     let best = text.parse::<UciMove>().ok().and_then(|best| best.to_move(position).ok());
                     let best = best.ok_or_else(|| FaultKind::IllegalMove(excerpt(text)))?;
                     if let (Some(limit), None) = (go.limit, go.clocks) {

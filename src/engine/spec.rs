@@ -30,6 +30,8 @@ pub struct EngineSpec {
     pub(crate) time_control: Option<TimeControl>,
     /// Given in the profile, so the flags beat it.
     pub(crate) default_limit: Option<Limit>,
+    /// It began with `extreme:`, which asks a match to put the front end before it.
+    pub(crate) fronted: bool,
 }
 
 /// Why an engine spec or profile cannot be read.
@@ -48,6 +50,7 @@ impl EngineSpec {
             limit: None,
             time_control: None,
             default_limit: None,
+            fronted: false,
         }
     }
 
@@ -129,6 +132,9 @@ impl FromStr for EngineSpec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<EngineSpec, SpecError> {
+        if let Some(behind) = text.strip_prefix("extreme:") {
+            return Ok(EngineSpec { fronted: true, ..behind.trim_start_matches("extreme:").parse()? });
+        }
         if Path::new(text).is_file() {
             return EngineSpec::from_origin(text);
         }

@@ -6,10 +6,13 @@ use std::path::Path;
 use shakmaty::{Chess, KnownOutcome, Position};
 use shakmaty_syzygy::Wdl;
 
+use crate::tablebase::Tables;
+
 /// The tables that a match may consult.
 #[derive(Default)]
 pub(crate) struct Endgames {
     syzygy: Option<shakmaty_syzygy::Tablebase<Chess>>,
+    ours: Option<Tables>,
 }
 
 impl Endgames {
@@ -24,8 +27,18 @@ impl Endgames {
         Ok(tables.max_pieces())
     }
 
+    pub(crate) fn add_ours(&mut self, tables: Tables) {
+        self.ours = Some(tables);
+    }
+
     /// The result with best play, if a table has it.
     pub(super) fn verdict(&self, position: &Chess) -> Option<KnownOutcome> {
+        let ours = self.ours.as_ref().and_then(|tables| tables.probe(position));
+        ours.map(|verdict| verdict.prospect.outcome(position.turn()))
+            .or_else(|| self.syzygy_verdict(position))
+    }
+
+    fn syzygy_verdict(&self, position: &Chess) -> Option<KnownOutcome> {
         // Win, draw and loss are exact only just after a capture or pawn move, and every game enters a table by one.
         let tables = self.syzygy.as_ref().filter(|tables| {
             position.halfmoves() == 0 && position.board().occupied().count() <= tables.max_pieces()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use serde::Serialize;
+use shakmaty::Color;
 
 use crate::band::Window;
 use crate::evaluate::{Pick, Results};
@@ -37,6 +38,7 @@ struct Detail {
     wdl: Option<[u16; 3]>,
     line: String,
     chess960: bool,
+    numbers: Option<(u16, u16)>,
 }
 
 /// The value of every pairing of two ranks, White's rank first.
@@ -87,6 +89,7 @@ impl Detail {
             wdl: row.evaluation.wdl().map(|wdl| [wdl.win, wdl.draw, wdl.loss]),
             line: row.line_in_san(LINE_PLIES),
             chess960: row.start.needs_chess960(),
+            numbers: row.start.number(Color::White).zip(row.start.number(Color::Black)),
         }
     }
 }

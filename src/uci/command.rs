@@ -18,6 +18,7 @@ pub(crate) const UCI: &str = "uci\n";
 pub(crate) const IS_READY: &str = "isready\n";
 pub(crate) const NEW_GAME: &str = "ucinewgame\n";
 pub(crate) const STOP: &str = "stop\n";
+pub(crate) const PONDER_HIT: &str = "ponderhit\n";
 pub(crate) const QUIT: &str = "quit\n";
 
 /// A `setoption` line; no value presses a button.

@@ -1,9 +1,12 @@
 //! The text of the Universal Chess Interface, and no input or output.
 
+pub(crate) mod answer;
 mod command;
 mod option;
 mod reply;
+mod request;
 
-pub(crate) use command::{Go, IS_READY, NEW_GAME, PositionLine, QUIT, STOP, UCI, set_option};
+pub(crate) use command::{Go, IS_READY, NEW_GAME, PONDER_HIT, PositionLine, QUIT, STOP, UCI, set_option};
 pub(crate) use option::Declaration;
 pub(crate) use reply::{Info, Reply};
+pub(crate) use request::{Request, Search};

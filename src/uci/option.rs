@@ -4,11 +4,29 @@ use vampirc_uci::UciOptionConfig;
 
 /// An `option` line.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Declaration(pub(super) UciOptionConfig);
+pub(crate) struct Declaration {
+    config: UciOptionConfig,
+    line: String,
+}
 
 impl Declaration {
+    pub(super) fn new(config: UciOptionConfig, line: &str) -> Declaration {
+        Declaration { config, line: line.trim().to_owned() }
+    }
+
+    /// The line as the engine wrote it, with `current` as the default if that is given.
+    pub(crate) fn line(&self, current: Option<&str>) -> String {
+        let changed = self.default().filter(|default| !default.is_empty()).zip(current);
+        changed.map_or_else(
+            || self.line.clone(),
+            |(default, current)| {
+                self.line.replacen(&format!(" default {default}"), &format!(" default {current}"), 1)
+            },
+        )
+    }
+
     pub(crate) fn name(&self) -> &str {
-        self.0.get_name()
+        self.config.get_name()
     }
 
     /// Option names are not case sensitive.
@@ -18,7 +36,7 @@ impl Declaration {
 
     /// The value that the engine starts with, spelt as [`Self::accept`] spells it.
     pub(crate) fn default(&self) -> Option<String> {
-        match &self.0 {
+        match &self.config {
             UciOptionConfig::Check { default, .. } => default.map(|value| value.to_string()),
             UciOptionConfig::Spin { default, .. } => default.map(|value| value.to_string()),
             UciOptionConfig::Combo { default, .. } => default.clone(),
@@ -30,7 +48,7 @@ impl Declaration {
     /// `value` in the engine's own spelling (`None` presses a button), or what it takes instead.
     pub(crate) fn accept(&self, value: &str) -> Result<Option<String>, String> {
         let value = value.trim();
-        let accepted = match &self.0 {
+        let accepted = match &self.config {
             _ if value.contains(char::is_control) => Err("text on one line".to_owned()),
             UciOptionConfig::Button { .. } => return Ok(None),
             UciOptionConfig::String { .. } => Ok(value.to_owned()),

@@ -20,11 +20,13 @@ pub(crate) enum Reply<'a> {
     UciOk,
     ReadyOk,
     Info(Info<'a>),
-    /// The move as the engine spelt it, which may be no move at all.
-    BestMove(&'a str),
+    /// The move and the reply to ponder on, as the engine spelt them. They may be no moves at all.
+    BestMove(&'a str, Option<&'a str>),
     /// Stockfish's report of input that it cannot use. Some builds then stay alive and mute.
     CriticalError,
-    /// A banner, an `info string`, or anything else meant for people.
+    /// An `info string`.
+    Remark,
+    /// A banner, or anything else outside the protocol.
     Chatter,
 }
 
@@ -86,13 +88,16 @@ impl Reply<'_> {
         let mut words = Words(line.trim_start_matches('\u{feff}'));
         match words.next() {
             Some("info") => scan_info(words),
-            Some("bestmove") => Reply::BestMove(words.next().unwrap_or_default()),
+            Some("bestmove") => Reply::BestMove(
+                words.next().unwrap_or_default(),
+                words.skip_while(|&word| word != "ponder").nth(1),
+            ),
             Some("readyok") => Reply::ReadyOk,
             Some("uciok") => Reply::UciOk,
             Some(first @ ("id" | "option")) if line.len() <= LONGEST_HANDSHAKE_LINE => {
                 match vampirc_uci::parse_one(&format!("{first}{}", words.0.trim_end())) {
                     UciMessage::Id { name: Some(name), .. } => Reply::Name(crate::text::excerpt(name.trim())),
-                    UciMessage::Option(option) => Reply::Option(Declaration(option)),
+                    UciMessage::Option(option) => Reply::Option(Declaration::new(option, line)),
                     _ => Reply::Chatter,
                 }
             }
@@ -120,7 +125,7 @@ fn scan_info(mut words: Words<'_>) -> Reply<'_> {
                 }
             }
             "string" if words.0.contains("CRITICAL ERROR") => return Reply::CriticalError,
-            "string" if info == Info::default() => return Reply::Chatter,
+            "string" if info == Info::default() => return Reply::Remark,
             "string" => break,
             _ => {}
         }
@@ -181,7 +186,7 @@ mod tests {
 
     #[test]
     fn a_score_inside_a_string_is_none() {
-        assert_eq!(Reply::scan("info string depth 9 score cp 900"), Reply::Chatter);
+        assert_eq!(Reply::scan("info string depth 9 score cp 900"), Reply::Remark);
     }
 
     #[test]

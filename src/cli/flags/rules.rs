@@ -6,7 +6,7 @@ use crate::rules::{RuleSet, Rules, Stalemate};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(in crate::cli) struct RuleFlags {
-    /// How games end [default: standard]
+    /// How games end [default: standard, but for `tablebase` extreme]
     #[arg(long, value_name = "RULES", ignore_case = true)]
     rules: Option<RuleSet>,
     /// Who wins by stalemate under the Extreme rules [default: stronger]
@@ -23,15 +23,16 @@ impl RuleFlags {
     }
 
     pub(in crate::cli) fn rules(&self) -> anyhow::Result<Rules> {
-        if self.stalemate.is_some() && self.rules != Some(RuleSet::Extreme) {
+        self.rules_or(RuleSet::Standard)
+    }
+
+    pub(in crate::cli) fn rules_or(&self, default: RuleSet) -> anyhow::Result<Rules> {
+        let set = self.rules.unwrap_or(default);
+        if self.stalemate.is_some() && set != RuleSet::Extreme {
             return wrong_call(
                 "under the standard rules stalemate is a draw; --stalemate needs --rules extreme",
             );
         }
-        Ok(Rules {
-            set: self.rules.unwrap_or_default(),
-            stalemate: self.stalemate.unwrap_or_default(),
-            armageddon: self.armageddon,
-        })
+        Ok(Rules { set, stalemate: self.stalemate.unwrap_or_default(), armageddon: self.armageddon })
     }
 }

@@ -1,7 +1,7 @@
 // The embedded figures, and the starts that they describe.
 /* exported report, evaluations, band, catalogue, inBand, selectedPlaces */
 
-/** @typedef {{id: string, fen: string, value: ?number, score?: string, wdl?: ?number[], line?: string, chess960: boolean}} Start */
+/** @typedef {{id: string, fen: string, value: ?number, score?: string, wdl?: ?number[], line?: string, chess960: boolean, numbers?: ?number[]}} Start */
 /** @typedef {{ranks: [string, ?number][], castling: boolean, values: (?number)[]}} Grid */
 /** @typedef {{white: string[], black: string[], grouped: boolean, by_strength: boolean, cells: (?number)[][]}} HeatMap */
 /** @typedef {{side: string, piece: string, square: string, starts: number, effect: number, noise: number}} Placement */

@@ -33,14 +33,15 @@ function download(format) {
 
 /**
  * Players get this, so it shows no evaluation.
- * @param {{id: string, fen: string}} start
+ * @param {{id: string, fen: string, numbers?: ?number[]}} start
  * @param {number} place
  */
-function handoutEntry({ id, fen }, place) {
+function handoutEntry({ id, fen, numbers }, place) {
   const [, turn, castling] = fen.split(" ");
   const facts = `${turn === "w" ? "White" : "Black"} to move, ${castling === "-" ? "no castling" : "with castling"}`;
   const name = html("b", {}, `${place + 1}. ${id === fen ? "" : `Start ${id}`}`);
-  return html("figure", {}, board(fen), html("figcaption", {}, name, html("span", {}, facts), html("code", {}, fen)));
+  const ranks = numbers && !/^[\d/]+$/.test(id) ? `Ranks ${numbers[0]} and ${numbers[1]}` : "";
+  return html("figure", {}, board(fen), html("figcaption", {}, name, html("span", {}, ranks), html("span", {}, facts), html("code", {}, fen)));
 }
 
 addEventListener("beforeprint", () => {

@@ -29,7 +29,7 @@ function tableRow({ id, fen, value, score, wdl, line, chess960 }) {
     "tr",
     {},
     html("td", { class: "diagram" }, board(fen)),
-    html("th", { scope: "row" }, id),
+    html("th", { scope: "row" }, ...id.split(/(?<=\/)/).map((part) => html("span", {}, part))),
     html("td", { class: "value" }, value === null ? (score ?? "") : pawns(value), html("span", { class: "quiet" }, value === null || error === null ? "" : ` ± ${(error / 100).toFixed(2)}`)),
     html("td", {}, wdl ? `White ${percent(wdl[0] / 1000)}` : "", html("span", { class: "quiet other-side" }, wdl ? ` Black ${percent(wdl[2] / 1000)}` : "")),
     html("td", { class: "line" }, line ?? ""),
