@@ -50,6 +50,7 @@ mod tablebase;
 mod uci;
 
 // Stages
+mod cluster;
 mod draw;
 mod evaluate;
 mod frontend;

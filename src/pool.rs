@@ -11,7 +11,9 @@ use crate::record::Identity;
 /// The CPUs that this process may really use. Slurm does not always confine a task to its share.
 pub(crate) fn available_cpus() -> usize {
     let allowed = std::thread::available_parallelism().map_or(1, usize::from);
-    let granted = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cpus| cpus.parse().ok());
+    let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]
+        .iter()
+        .find_map(|name| std::env::var(name).ok()?.parse().ok());
     granted.map_or(allowed, |granted: usize| granted.clamp(1, allowed))
 }
 

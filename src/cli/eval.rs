@@ -21,14 +21,14 @@ pub(super) struct Args {
     pub source: SourceFlags,
     /// Estimate the time from a few real searches, and stop
     #[arg(long, conflicts_with_all = ["atlas", "stored", "run"])]
-    pub dry_run: bool,
+    dry_run: bool,
     #[command(flatten)]
     pub book: BookFlags,
     /// The order of the output
     #[arg(long, value_name = "ORDER", default_value = "input", ignore_case = true)]
     sort: Order,
     #[command(flatten)]
-    pub shard: ShardFlag,
+    shard: ShardFlag,
     /// Write only the first N
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,

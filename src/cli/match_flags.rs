@@ -12,6 +12,7 @@ use crate::engine::EngineSpec;
 use crate::limit::{Limit, parse_count};
 use crate::play::{Adjudication, Endgames, Plan, Player, Streak, Terms, Variety};
 use crate::pool::Seat;
+use crate::rules::Rules;
 use crate::start::Starts;
 use crate::stats::Sprt;
 use crate::tablebase::{Material, Tables};
@@ -106,10 +107,14 @@ pub(super) struct Prepared {
 }
 
 impl Args {
-    pub(super) async fn prepare(&self) -> anyhow::Result<Prepared> {
+    pub(super) fn specs(&self) -> Vec<EngineSpec> {
+        if self.engines.is_empty() { vec![EngineSpec::default()] } else { self.engines.clone() }
+    }
+
+    /// Refuses flags that do not go together.
+    pub(super) fn check(&self) -> anyhow::Result<(Rules, Adjudication)> {
         let rules = self.rules.rules()?;
-        let specs = if self.engines.is_empty() { vec![EngineSpec::default()] } else { self.engines.clone() };
-        if self.sprt.is_some() && specs.len() != 2 {
+        if self.sprt.is_some() && self.engines.len() != 2 {
             return wrong_call("--sprt compares two engines; give --engine exactly twice");
         }
         if self.sprt.is_some() && self.shard.shard.is_some() {
@@ -120,16 +125,19 @@ impl Args {
         if self.resign.is_some_and(|resign| resign.score == 0) {
             return wrong_call("--resign needs a score above 0");
         }
-        let mut adjudication = Adjudication {
+        let adjudication = Adjudication {
             resign: self.resign,
             draw: self.draw,
             max_moves: self.max_moves,
             syzygy: self.syzygy.as_ref().map(|_| 0),
             tablebase: self.tablebase,
         };
-        if let Some(conflict) = adjudication.conflict(rules) {
-            return wrong_call(conflict);
-        }
+        adjudication.conflict(rules).map_or(Ok((rules, adjudication)), wrong_call)
+    }
+
+    pub(super) async fn prepare(&self) -> anyhow::Result<Prepared> {
+        let (rules, mut adjudication) = self.check()?;
+        let specs = self.specs();
         let starts = self.starts.load_some()?;
         let mut endgames = Endgames::default();
         if let Some(folder) = &self.syzygy {

@@ -22,6 +22,7 @@ mod judge;
 mod list;
 mod match_flags;
 mod match_summary;
+mod merge;
 mod play;
 mod progress;
 mod report;
@@ -29,6 +30,8 @@ mod runs;
 mod select;
 mod shard;
 mod show;
+mod slurm;
+mod slurm_order;
 mod source;
 mod tablebase;
 mod throws;
@@ -64,6 +67,8 @@ enum Command {
     Tablebase(tablebase::Args),
     Engines(engines::Args),
     Runs(runs::Args),
+    Merge(merge::Args),
+    Slurm(slurm::Args),
     Completions(completions::Args),
     Man(completions::ManArgs),
 }
@@ -91,6 +96,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Tablebase(args) => tablebase::run(&args),
         Command::Engines(args) => interruptible(engines::run(&args)),
         Command::Runs(args) => runs::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Slurm(args) => slurm::run(&args),
         Command::Completions(args) => completions::run(&args, <Cli as clap::CommandFactory>::command()),
         Command::Man(args) => completions::man(&args, <Cli as clap::CommandFactory>::command()),
     }

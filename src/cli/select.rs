@@ -21,33 +21,33 @@ use crate::text::{counted, grouped};
 )]
 pub(super) struct Args {
     #[command(flatten)]
-    pub band: BandFlags,
+    band: BandFlags,
     /// Stop at N starts, chosen by the seed and spread over many ranks
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     pub count: Option<usize>,
     /// Keep only starts this sure to stay in the band (0.9 or 90%), and search doubtful ones deeper
     #[arg(long, value_name = "P", value_parser = parse_probability)]
-    pub confidence: Option<f64>,
+    confidence: Option<f64>,
     /// The most nodes for one of those deeper searches [default: 25 times the limit]
     #[arg(long, value_name = "N", value_parser = parse_count::<u64>, requires = "confidence")]
     max_nodes: Option<u64>,
     /// Screen nothing, and search every start at the full limit
     #[arg(long)]
-    pub exhaustive: bool,
+    exhaustive: bool,
     #[command(flatten)]
     pub starts: StartFlags,
     #[command(flatten)]
     pub source: SourceFlags,
     /// Estimate the time from a few real searches, and stop
     #[arg(long, conflicts_with_all = ["atlas", "stored", "run"])]
-    pub dry_run: bool,
+    dry_run: bool,
     #[command(flatten)]
     pub book: BookFlags,
     /// The order of the output
     #[arg(long, value_name = "ORDER", default_value = "input", ignore_case = true)]
     sort: Order,
     #[command(flatten)]
-    pub shard: ShardFlag,
+    shard: ShardFlag,
     /// Write nodes, searches and other figures to this file, as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,

@@ -49,8 +49,8 @@ impl Known {
         })
     }
 
-    /// Larger is better. A win is taken as soon as may be. Otherwise the result on the board still
-    /// matters, and so does keeping the game going, since the opponent may err.
+    /// Larger is better. A win is taken as soon as may be. Otherwise the game is kept going, since
+    /// the opponent may err.
     fn merit(&self) -> (Prospect, [i64; 3]) {
         let (on_board, ends_game, plies) =
             (self.on_board as i64, i64::from(self.ends_game), i64::from(self.plies));
@@ -59,7 +59,7 @@ impl Known {
             if self.prospect == Prospect::Win {
                 [ends_game, on_board, -plies]
             } else {
-                [on_board, -ends_game, plies]
+                [-ends_game, on_board, plies]
             },
         )
     }

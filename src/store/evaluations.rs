@@ -11,6 +11,8 @@ use crate::start::{Key, Starts};
 /// Rows read in one transaction, so that a long read lets other processes write in between.
 const PAGE: usize = 20_000;
 
+pub(super) const INSERT: &str = "INSERT OR IGNORE INTO evaluations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+
 /// The evaluations that share their settings.
 #[derive(Debug, Clone)]
 pub(crate) struct Run {
@@ -106,9 +108,7 @@ impl Store {
         evaluations: &[(Key, Evaluation)],
     ) -> Result<(), StoreError> {
         self.write(|transaction| {
-            let mut insert = transaction.prepare_cached(
-                "INSERT OR IGNORE INTO evaluations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
-            )?;
+            let mut insert = transaction.prepare_cached(INSERT)?;
             for (key, evaluation) in evaluations {
                 let iterations = postcard::to_stdvec(evaluation.iterations()).map_err(damaged_row)?;
                 let (win, draw, loss) = evaluation

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{Problem, Store, StoreError};
 use crate::record::Game;
 
+pub(super) const INSERT: &str = "INSERT OR IGNORE INTO games VALUES (?1, ?2, ?3)";
 const PAGE: usize = 200;
 
 /// A stored match, with its plan as `P`.
@@ -71,7 +72,7 @@ impl Store {
     /// Where another process has saved the same game first, its game stays.
     pub(crate) fn save_games(&self, match_id: i64, games: &[Game]) -> Result<(), StoreError> {
         self.write(|transaction| {
-            let mut insert = transaction.prepare_cached("INSERT OR IGNORE INTO games VALUES (?1, ?2, ?3)")?;
+            let mut insert = transaction.prepare_cached(INSERT)?;
             for game in games {
                 insert.execute(params![match_id, game.number, serde_json::to_string(game)?])?;
             }

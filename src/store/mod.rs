@@ -2,6 +2,7 @@
 
 mod evaluations;
 mod games;
+mod merge;
 mod open;
 mod recorder;
 mod shards;
@@ -52,6 +53,14 @@ enum Problem {
     Damaged(String),
     #[error("cannot be used: {0}")]
     Unusable(String),
+    #[error("is unchanged, because {0}")]
+    OtherStore(Box<StoreError>),
+}
+
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Problem {
+        Problem::OtherStore(Box::new(error))
+    }
 }
 
 impl From<rusqlite::Error> for Problem {

@@ -18,7 +18,7 @@ pub(crate) struct ShardNote {
     pub finished: bool,
 }
 
-pub(super) fn read_notes(transaction: &Transaction<'_>) -> Result<Vec<ShardNote>, Problem> {
+fn read_notes(transaction: &Transaction<'_>) -> Result<Vec<ShardNote>, Problem> {
     let mut query = transaction
         .prepare("SELECT job, number, count, description, work, finished FROM shards ORDER BY job, number")?;
     let notes = query.query_and_then([], |row| {

@@ -64,7 +64,11 @@ fn extreme_tables_hold_up_in_play_and_say_what_the_docs_say() {
         assert_play_bears_out(&tables, material, 60);
     }
     let longest = |ending: &str| tables.census(ending.parse().unwrap()).unwrap().map(|census| census.longest);
-    assert_eq!(longest("KNvK").into_iter().max(), Some(6), "the lone king's third move");
+    assert_eq!(
+        longest("KNvK"),
+        shakmaty::ByColor { white: 4, black: 5 },
+        "five plies end with the lone king's third move"
+    );
     assert_eq!(longest("KBvK")[Color::Black], 1);
 }
 

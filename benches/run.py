@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Measures fractal960 beside its peers, and prints each figure with its target.
+
+Run it alone on a quiet machine. A figure whose peer or data was not named is left out, and said to be.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import endgames
+import evaluation
+import judging
+import matches
+import scale
+import selection
+import study
+from bench import ROOT, Bench
+
+SECTIONS = {
+    "evaluation": evaluation.run,
+    "matches": matches.run,
+    "judging": judging.run,
+    "scale": scale.run,
+    "selection": selection.run,
+    "endgames": endgames.run,
+    "study": study.run,
+}
+
+
+def main() -> int:
+    def absolute(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)} (default: all)")
+    parser.add_argument("--stockfish", type=absolute, help="default: the one that fractal960 finds")
+    parser.add_argument("--fastchess", type=absolute, help="the fastchess program")
+    parser.add_argument("--syzygy", type=absolute, help="a folder with Syzygy tables of three and four men")
+    parser.add_argument("--chessdb", type=absolute, help="chessdb.cn's values of the 960, as CSV with number,cp")
+    parser.add_argument("--dfrc-book", type=absolute, help="the double starts of Stockfish's DFRC_4852 book")
+    parser.add_argument("--store", type=absolute, help="keeps the long searches of selection and study between runs")
+    parser.add_argument("--seed", type=int, default=1001)
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+
+    subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=ROOT, check=True)
+    missed = 0
+    for name in options.sections or SECTIONS:
+        print(f"\n## {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(options, Path(folder))
+            SECTIONS[name](bench)
+            missed += bench.missed
+    print(f"\nTargets missed: {missed}")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,72 @@
+"""How well errors, values and screens hold with real Stockfish. Its figures are counts, not times."""
+
+import csv
+import json
+import statistics
+from typing import Any
+
+from bench import ROOT, Bench
+
+Rows = list[dict[str, Any]]
+
+
+def search(bench: Bench, line: str) -> Rows:
+    rows: Rows = bench.ours(f"{line} --format json", "--engine", bench.stockfish, "--db", bench.lasting_store).json()
+    return rows
+
+
+def select(bench: Bench, line: str) -> tuple[Rows, dict[str, float]]:
+    rows = search(bench, f"select --set dfrc --band 0.90..1.10 --nodes 200k --stats stats.json {line}")
+    return rows, json.loads((bench.folder / "stats.json").read_text())
+
+
+def coverage(bench: Bench) -> None:
+    for name in ("chess960", "dfrc"):
+        for nodes in (40_000, 200_000):
+            line = f"eval --set {name} --sample 250 --seed {bench.options.seed} --nodes"
+            pairs = zip(search(bench, f"{line} {nodes}"), search(bench, f"{line} {5 * nodes}"), strict=True)
+            covered = statistics.mean(abs(row["value"] - deep["value"]) <= 1.64 * row["error"] for row, deep in pairs)
+            what = f"{name} at {nodes // 1000}k: value ± 1.64 error covers 5 times the nodes, %"
+            bench.report(what, 100 * covered, at_least=85, at_most=95)
+
+
+def correlation(bench: Bench) -> None:
+    with open(bench.options.chessdb) as file:
+        reference = {row["number"]: float(row["cp"]) for row in csv.DictReader(file)}
+
+    def with_chessdb(rows: Rows, field: str) -> float:
+        return statistics.correlation([row[field] for row in rows], [reference[row["id"]] for row in rows])
+
+    atlas = bench.ours("eval --atlas --format json").json()
+    for name, rows in (("200k nodes", search(bench, "eval --nodes 200k")), ("the atlas", atlas)):
+        bench.report(f"correlation with chessdb, {name}: cp", with_chessdb(rows, "cp"))
+        floor = max(with_chessdb(rows, "cp"), 0.58 if rows is atlas else 0)
+        bench.report("  value", with_chessdb(rows, "value"), at_least=floor)
+
+
+def screening(bench: Bench) -> None:
+    sample = f"--sample 3000 --seed {bench.options.seed}"
+    (found, screened), (everything, exhaustive) = select(bench, sample), select(bench, f"{sample} --exhaustive")
+    bench.report("3,000 double starts, screened: % of the band found", 100 * len(found) / len(everything), at_least=95)
+    bench.report("  % that it estimated", 100 * (1 - screened["missed_share"]))
+    bench.report("  times fewer nodes than exhaustive", exhaustive["nodes"] / screened["nodes"], at_least=1.8)
+    counted, hunt = select(bench, f"--count 200 --seed {bench.options.seed + 1}")
+    saving = (exhaustive["nodes"] / len(everything)) / (hunt["nodes"] / len(counted))
+    bench.report("--count 200 from all of dfrc: times fewer nodes for each start found", saving, at_least=3)
+    bench.report("  different White ranks among them", len({row["white"] for row in counted}))
+
+
+def enrichment(bench: Bench) -> None:
+    books = (ROOT / "positions/DFRC_tipping_2000.epd", bench.options.dfrc_book)
+    ours, theirs = (set(bench.ours("list --format fen --from", book).out.splitlines()) for book in books)
+    bench.report("our book's starts that are in the DFRC_4852 book, %", 100 * len(ours & theirs) / len(ours))
+    bench.report("  by chance", 100 * len(theirs) / 921_600)
+
+
+def run(bench: Bench) -> None:
+    coverage(bench)
+    screening(bench)
+    if bench.has("chessdb"):
+        correlation(bench)
+    if bench.has("dfrc_book"):
+        enrichment(bench)

@@ -1,0 +1,191 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::exit::wrong_call;
+use super::flags::OutputFlags;
+use super::slurm_order::{as_text, order};
+use crate::cluster::{Job, State, Status, ranges};
+use crate::formats::{Format, Output};
+use crate::shard::Shard;
+use crate::text::{counted, span};
+
+/// Run eval, select or match on a Slurm cluster
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  fractal960 slurm submit --dir job --shards 960 --time=1:00:00 -- eval --set dfrc --nodes 1M -o dfrc.csv.gz"
+)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Submit a job array, and a merge that writes the command's output once it has ended
+    #[command(
+        override_usage = "fractal960 slurm submit --dir <JOB> --shards <N> [--dry-run] [SBATCH OPTIONS]... -- <COMMAND>..."
+    )]
+    #[command(
+        after_help = "Example:\n  fractal960 slurm submit --dir job --shards 64 -p long -c 4 -- match --set dfrc --pairs 20k --seed 1 --nodes 50k --pgn games.pgn"
+    )]
+    Submit(Submit),
+    /// Show a job's progress, its failures and the time left
+    #[command(after_help = "Example:\n  fractal960 slurm status job")]
+    Status {
+        /// The job's folder
+        job: PathBuf,
+        #[command(flatten)]
+        output: OutputFlags,
+    },
+    /// Submit only what is unfinished and not in the queue
+    #[command(after_help = "Example:\n  fractal960 slurm resume job --time=4:00:00")]
+    Resume {
+        /// The job's folder
+        job: PathBuf,
+        /// Further options for sbatch
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "SBATCH OPTIONS")]
+        options: Vec<String>,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct Submit {
+    /// A folder for scripts, logs and shards, which every node can reach
+    #[arg(long, value_name = "JOB")]
+    dir: Option<String>,
+    /// How many tasks share the work
+    #[arg(long, value_name = "N")]
+    shards: Option<String>,
+    /// Print the scripts, and submit nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Options for sbatch, then --, then an eval, select or match command
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMMAND")]
+    rest: Vec<String>,
+}
+
+const FAILURES_SHOWN: usize = 10;
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    match &args.action {
+        Action::Submit(args) => submit(args),
+        Action::Status { job: folder, output } => {
+            let destination = output.prepare(&[Format::Table, Format::Json])?;
+            let job = Job::open(folder)?;
+            let status = job.status()?;
+            Ok(destination.output.write(|out| match destination.format {
+                Format::Json => writeln!(out, "{:#}", serde_json::json!(status)),
+                _ => write_status(out, &job, &status, folder),
+            })?)
+        }
+        Action::Resume { job, options } => {
+            check_sbatch_options(options)?;
+            match Job::open(&std::path::absolute(job)?)?.resume(options)? {
+                Some(shards) if shards.is_empty() => {
+                    note!("No shard needs to run again; submitted the merge")
+                }
+                Some(shards) => {
+                    note!("Submitted {} ({}) and the merge", counted(shards.len(), "shard"), ranges(shards))
+                }
+                None => note!("Nothing to submit: all is finished or in the queue"),
+            }
+            Ok(())
+        }
+    }
+}
+
+/// Removes `--name VALUE` or `--name=VALUE` from `words`.
+fn take_flag(words: &mut Vec<String>, name: &str) -> Option<String> {
+    let place = words.iter().position(|word| word.split('=').next() == Some(name))?;
+    let joined = words.remove(place).split_once('=').map(|(_, value)| value.to_owned());
+    joined.or_else(|| (place < words.len()).then(|| words.remove(place)))
+}
+
+fn check_sbatch_options(options: &[String]) -> anyhow::Result<()> {
+    match options.iter().find(|option| {
+        option.starts_with("-a") || ["--array", "--wrap"].iter().any(|ours| option.starts_with(ours))
+    }) {
+        Some(option) => {
+            wrong_call(format!("fractal960 makes the array and its script itself; remove {option}"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn submit(args: &Submit) -> anyhow::Result<()> {
+    // From the first option that it does not know, clap passes on everything, our own flags too.
+    let (mut options, command) = match args.rest.iter().position(|word| word == "--") {
+        Some(dashes) => (args.rest[..dashes].to_vec(), &args.rest[dashes + 1..]),
+        None => (Vec::new(), &args.rest[..]),
+    };
+    let dry_run = options.extract_if(.., |option| option == "--dry-run").count() > 0 || args.dry_run;
+    let Some(folder) = take_flag(&mut options, "--dir").or(args.dir.clone()) else {
+        return wrong_call("name a folder for the job with --dir");
+    };
+    let shards =
+        take_flag(&mut options, "--shards").or(args.shards.clone()).and_then(|shards| shards.parse().ok());
+    let Some(shards) = shards.filter(|shards| (1..=Shard::MOST).contains(shards)) else {
+        return wrong_call(format!("give --shards a number from 1 to {}", Shard::MOST));
+    };
+    check_sbatch_options(&options)?;
+    let order = order(command, shards, options)?;
+    let absolute = as_text(&std::path::absolute(&folder)?)?;
+    if dry_run {
+        return Ok(Output::Stdout.write(|out| {
+            write!(out, "{}\n{}", order.shard_script(&absolute), order.merge_script(&absolute))
+        })?);
+    }
+    Job::submit(Path::new(&absolute), order)?;
+    note!(
+        "Submitted {} and their merge. Follow them with: fractal960 slurm status {}",
+        counted(shards, "shard"),
+        shlex::try_quote(&folder)?
+    );
+    Ok(())
+}
+
+fn write_status(out: &mut dyn Write, job: &Job, status: &Status, folder: &Path) -> io::Result<()> {
+    let in_state = |state| status.shards.iter().filter(move |shard| shard.state == state);
+    let states = [
+        (State::Finished, "finished"),
+        (State::Running, "running"),
+        (State::Waiting, "waiting"),
+        (State::Failed, "failed"),
+    ];
+    writeln!(
+        out,
+        "Shards: {}",
+        states.iter().map(|&(state, name)| format!("{} {name}", in_state(state).count())).join(", ")
+    )?;
+    let left = status
+        .seconds_left
+        .map(|seconds| format!(", about {} left", span(Duration::from_secs(seconds))))
+        .unwrap_or_default();
+    writeln!(out, "Progress: {:.1}%{left}", 100.0 * status.progress)?;
+    match status.merge {
+        State::Finished => return writeln!(out, "Merge: finished. {}", job.last_words("merge")),
+        State::Failed => writeln!(out, "Merge: failed. {}", job.last_words("merge").trim())?,
+        State::Running => writeln!(out, "Merge: running")?,
+        State::Waiting => writeln!(out, "Merge: waiting")?,
+    }
+    for shard in in_state(State::Failed).take(FAILURES_SHOWN) {
+        writeln!(
+            out,
+            "Shard {} stopped at {:.0}%: {}",
+            shard.shard,
+            100.0 * shard.progress,
+            shard.last_words.as_deref().unwrap_or_default()
+        )?;
+    }
+    if status.merge == State::Failed || in_state(State::Failed).next().is_some() {
+        writeln!(
+            out,
+            "To carry on: fractal960 slurm resume {}",
+            shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default()
+        )?;
+    }
+    Ok(())
+}
