@@ -62,6 +62,10 @@ mod select;
 /// The command line, which is public only for the binary's sake.
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+#[path = "../tests/fuzz/parsers.rs"]
+pub mod fuzz;
 
 pub use band::{Band, BandError, Side};
 pub use engine::{EngineError, EngineSpec, Fault, SpecError};

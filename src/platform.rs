@@ -1,5 +1,6 @@
 //! Everything that differs between operating systems.
 
+pub(crate) use scheduling::{allowed_cpus, keep_to_cpu};
 pub(crate) use system::{ProcessGroup, termination, use_ordinary_permissions};
 
 #[cfg(unix)]
@@ -86,4 +87,40 @@ mod system {
     }
 
     pub(crate) fn use_ordinary_permissions(_: &mut tempfile::Builder<'_, '_>) {}
+}
+
+#[cfg(target_os = "linux")]
+mod scheduling {
+    use libc::{CPU_ISSET, CPU_SET, CPU_SETSIZE, cpu_set_t};
+
+    /// The CPUs that this thread may run on; none if that cannot be told.
+    pub(crate) fn allowed_cpus() -> Vec<usize> {
+        // SAFETY: the set is plain data, for which zero is valid, and its true size is passed.
+        unsafe {
+            let mut set: cpu_set_t = std::mem::zeroed();
+            libc::sched_getaffinity(0, size_of::<cpu_set_t>(), &raw mut set);
+            (0..CPU_SETSIZE as usize).filter(|&cpu| CPU_ISSET(cpu, &set)).collect()
+        }
+    }
+
+    /// Keeps this thread and its later children to one of the [`allowed_cpus`], on which they take
+    /// turns instead of interrupting each other at every line. A refusal costs only speed.
+    pub(crate) fn keep_to_cpu(cpu: usize) {
+        // SAFETY: as above, and the parameters are plain data too.
+        unsafe {
+            let mut set: cpu_set_t = std::mem::zeroed();
+            CPU_SET(cpu, &mut set);
+            libc::sched_setaffinity(0, size_of::<cpu_set_t>(), &raw const set);
+            libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed());
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod scheduling {
+    pub(crate) fn allowed_cpus() -> Vec<usize> {
+        Vec::new()
+    }
+
+    pub(crate) fn keep_to_cpu(_: usize) {}
 }

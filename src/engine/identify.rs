@@ -2,7 +2,9 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
@@ -34,8 +36,21 @@ pub(crate) fn identify(spec: &EngineSpec, engine: &Engine) -> Result<Identity, E
     })
 }
 
+/// Players often share a program, and with its network inside that is tens of megabytes.
 fn sha256(path: &Path) -> io::Result<String> {
-    let mut file = File::open(path)?;
+    static LAST: Mutex<Option<(PathBuf, SystemTime, String)>> = Mutex::new(None);
+    let file = File::open(path)?;
+    let changed = file.metadata()?.modified()?;
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let hash = match last.take() {
+        Some((last_path, last_changed, hash)) if last_path == path && last_changed == changed => hash,
+        _ => read_hash(file)?,
+    };
+    *last = Some((path.to_owned(), changed, hash.clone()));
+    Ok(hash)
+}
+
+fn read_hash(mut file: File) -> io::Result<String> {
     let mut hasher = Sha256::new();
     let mut chunk = vec![0; 1 << 16];
     loop {

@@ -251,7 +251,7 @@ impl Evaluator {
         let mut seats = std::mem::take(&mut self.idle);
         seats.resize_with(self.jobs.min(starts.len()).max(seats.len()), || model.another());
         seats[0].engine().await?.require_castling(starts.iter())?;
-        let mut pool = Pool::new(seats);
+        let mut pool = Pool::new(seats, Vec::new());
         let store = self.store.clone();
         let mut recorder = Recorder::new(move |batch| store.save_evaluations(run, &batch));
         let (limit, has_held) = (progress.limit, progress.done > 0);
@@ -280,7 +280,7 @@ impl Evaluator {
                 Err(fault) => self.failures.push(Failure { start, fault }),
             }
         }
-        self.idle = pool.into_idle();
+        self.idle = pool.take_idle();
         Ok(recorder.finish()?)
     }
 }

@@ -23,7 +23,7 @@ use tally::Score;
 pub(crate) use tally::{ColourSummary, Summary, Tally};
 
 use crate::engine::EngineError;
-use crate::pool::{Pool, Seat};
+use crate::pool::{Lane, Pool, Seat};
 use crate::record::Game;
 use crate::shard::Shard;
 use crate::start::Starts;
@@ -35,6 +35,8 @@ pub(crate) enum PlayError {
     Engine(#[from] EngineError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error("cannot start a thread for every game ({0}); lower -j")]
+    Thread(std::io::Error),
 }
 
 /// A match in a store, and how far it has come.
@@ -169,7 +171,8 @@ impl Match {
         mut on_game: impl FnMut(&Match, &Game),
     ) -> Result<(), PlayError> {
         let starts = self.plan.starts_in_order(starts);
-        let mut pool = Pool::new(self.tables(&starts, seats, endgames, jobs).await?);
+        let jobs = jobs.min((self.scheduled() - self.played()) as usize);
+        let mut pool = Pool::new(self.tables(&starts, seats, endgames, jobs).await?, self.lanes(jobs)?);
         let id = self.store.begin_match(&self.plan.terms.fingerprint(), self.take, &self.plan)?;
         self.id = Some(id);
         let store = self.store.clone();
@@ -186,7 +189,7 @@ impl Match {
             recorder.record(game)?;
         }
         recorder.finish()?;
-        for seat in pool.into_idle().iter_mut().flat_map(|table| &mut table.seats) {
+        for seat in pool.take_idle().iter_mut().flat_map(|table| &mut table.seats) {
             seat.close().await;
         }
         Ok(())
@@ -209,15 +212,29 @@ impl Match {
                     "--vary needs the option MultiPV, which {name} lacks; name an engine that has it first"
                 )));
             }
+            // Each table starts its own, on its own thread.
+            seat.close().await;
         }
         if let [only] = &seats[..] {
             seats.push(only.another());
         }
         let (terms, endgames) = (Arc::new(self.plan.terms.clone()), Arc::new(endgames));
-        let table = |seats| Table { terms: Arc::clone(&terms), endgames: Arc::clone(&endgames), seats };
-        let others: Vec<Table> =
-            (1..jobs).map(|_| table(seats.iter().map(Seat::another).collect())).collect();
-        Ok([table(seats)].into_iter().chain(others).collect())
+        let table = |_| Table {
+            terms: Arc::clone(&terms),
+            endgames: Arc::clone(&endgames),
+            seats: seats.iter().map(Seat::another).collect(),
+        };
+        Ok((0..jobs).map(table).collect())
+    }
+
+    /// A table that keeps to one CPU wakes no other, which is a large part of the cost of a quick
+    /// move. That is done only where it fills the machine evenly, and cannot change a game.
+    fn lanes(&self, jobs: usize) -> Result<Vec<Lane>, PlayError> {
+        let cpus = Some(crate::platform::allowed_cpus())
+            .filter(|cpus| cpus.len() == jobs && self.plan.terms.repeats_exactly());
+        (0..jobs)
+            .map(|table| Lane::new(cpus.as_ref().map(|cpus| cpus[table])).map_err(PlayError::Thread))
+            .collect()
     }
 
     fn missing_games(&mut self, starts: Starts) -> impl Iterator<Item = Job> + use<> {

@@ -11,10 +11,12 @@ const GATHERING: Duration = Duration::from_millis(100);
 /// If the disk falls this far behind, the work waits for it.
 const BACKLOG: usize = 20_000;
 
+type Writer = JoinHandle<Result<(), StoreError>>;
+
 /// Saves values of type `T` soon after it is given them, and the rest when it is dropped.
 #[derive(Debug)]
 pub(crate) struct Recorder<T> {
-    running: Option<(SyncSender<T>, JoinHandle<Result<(), StoreError>>)>,
+    running: Option<(SyncSender<T>, Writer)>,
 }
 
 impl<T: Send + 'static> Recorder<T> {

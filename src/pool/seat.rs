@@ -1,21 +1,10 @@
-//! Workers that each own their engines and do one job at a time.
+//! The place of one engine, which outlasts the engine's faults.
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use tokio::task::JoinSet;
-
 use crate::engine::{Engine, EngineError, EngineSpec, Fault, identify};
 use crate::record::Identity;
-
-/// The CPUs that this process may really use. Slurm does not always confine a task to its share.
-pub(crate) fn available_cpus() -> usize {
-    let allowed = std::thread::available_parallelism().map_or(1, usize::from);
-    let granted = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]
-        .iter()
-        .find_map(|name| std::env::var(name).ok()?.parse().ok());
-    granted.map_or(allowed, |granted: usize| granted.clamp(1, allowed))
-}
 
 /// A place for one engine, which is started when needed and replaced after a fault.
 #[derive(Debug)]
@@ -111,50 +100,5 @@ impl Attempts {
         seat.discard();
         self.0 += 1;
         if self.0 < Attempts::MOST { Ok(()) } else { Err(fault) }
-    }
-}
-
-/// Workers of type `W`, whose jobs each yield a `T`. Dropping it cancels the running jobs.
-#[derive(Debug)]
-pub(crate) struct Pool<W, T> {
-    idle: Vec<W>,
-    busy: JoinSet<(W, T)>,
-}
-
-impl<W: Send + 'static, T: Send + 'static> Pool<W, T> {
-    /// The first workers are given jobs first.
-    pub(crate) fn new(mut workers: Vec<W>) -> Pool<W, T> {
-        workers.reverse();
-        Pool { idle: workers, busy: JoinSet::new() }
-    }
-
-    /// Hands jobs to idle workers for as long as there are both. A job gives its worker back.
-    pub(crate) fn fill<J, F>(&mut self, jobs: &mut impl Iterator<Item = J>, mut work: impl FnMut(W, J) -> F)
-    where
-        F: Future<Output = (W, T)> + Send + 'static,
-    {
-        while !self.idle.is_empty()
-            && let Some(job) = jobs.next()
-            && let Some(worker) = self.idle.pop()
-        {
-            self.busy.spawn(work(worker, job));
-        }
-    }
-
-    /// The result of the next job to finish; `None` if none is running.
-    pub(crate) async fn next(&mut self) -> Option<T> {
-        match self.busy.join_next().await? {
-            Ok((worker, result)) => {
-                self.idle.push(worker);
-                Some(result)
-            }
-            Err(error) => std::panic::resume_unwind(error.try_into_panic().ok()?),
-        }
-    }
-
-    /// The workers that have no job. Running jobs are cancelled, and their workers dropped.
-    pub(crate) fn into_idle(mut self) -> Vec<W> {
-        self.idle.reverse();
-        self.idle
     }
 }

@@ -1,0 +1,81 @@
+//! What is fuzzed. It is compiled into the library, since most of the parsers are private.
+
+use std::io::sink;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use shakmaty::Color;
+
+use crate::clock::TimeControl;
+use crate::tablebase::table::Table;
+use crate::uci::{Reply, Request, answer};
+use crate::{Band, Castling, EngineSpec, Exporter, Format, RuleSet, Rules, Side};
+
+/// Gives `input` to a parser, and uses what comes out. Any panic is a finding.
+pub fn feed(parser: &str, input: &[u8]) {
+    let text = &*crate::text::decode(input);
+    match parser {
+        "engine-lines" => match Reply::scan(text) {
+            Reply::Info(info) => drop(answer::amended(text, info.pv().count(), info.exact_score())),
+            Reply::Option(option) => drop((option.accept("1"), option.line(Some("x")))),
+            _ => {}
+        },
+        "position-files" => position_file(input),
+        "bands" => {
+            if let Ok(band) = text.parse::<Band>() {
+                assert_eq!(band.to_string().parse(), Ok(band));
+                assert!(
+                    (0.0..=1.0).contains(&band.favouring(Side::Either).window([].iter()).chance(0.0, 10.0))
+                );
+            }
+        }
+        // A profile would be looked for on this machine's disk.
+        "engine-specs" if text.to_lowercase().contains(".toml") => {}
+        "engine-specs" => drop(
+            text.parse::<EngineSpec>().map(|spec| spec.limit.map(|limit| limit.scaled(5.0).patience(None))),
+        ),
+        "time-controls" => {
+            if let Ok(control) = text.parse::<TimeControl>() {
+                assert_eq!(control.to_string().parse(), Ok(control));
+                control.after_move(control.start(), Duration::from_secs(1));
+            }
+        }
+        "uci-input" => match Request::parse(text) {
+            Request::Go(search) => drop((
+                search.patience(Color::White),
+                search.after(Duration::from_secs(1), Color::Black).to_string(),
+            )),
+            Request::Position(Ok((start, _))) => {
+                drop(crate::Referee::new(Rules::new(RuleSet::Extreme), start).ending())
+            }
+            _ => {}
+        },
+        "table-files" => {
+            // With a right checksum, so that the fuzzer gets past it.
+            let file = [&b"F960TB\x01"[..], &crc32fast::hash(input).to_le_bytes(), input].concat();
+            for file in [input, &file] {
+                Table::from_file(file, "t", 1).and_then(|table| table.get(0));
+            }
+        }
+        _ => panic!("no such parser: {parser}"),
+    }
+}
+
+fn position_file(input: &[u8]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, input).unwrap();
+    if let Ok(starts) = crate::read_starts(&file) {
+        for &format in Format::value_variants() {
+            Exporter::new(format, Castling::Shredder)
+                .write_starts(&mut sink(), starts.without_castling().iter().take(2))
+                .unwrap();
+        }
+        for start in starts.iter().take(4) {
+            assert_eq!(start.to_string().parse::<crate::Start>().map(|again| again.key()), Ok(start.key()));
+            assert_eq!(crate::start::Key::parse(&start.key().to_string()), Ok(start.key()));
+        }
+    }
+    for game in crate::formats::pgn::Games::new(&mut &input[..]).map_while(Result::ok) {
+        drop((game.movetext(), game.verbatim()));
+    }
+}
