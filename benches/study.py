@@ -7,7 +7,7 @@ from bench import ROOT, Bench
 
 BANDS = {"Level": "-0.10..0.10", "Fractal": "0.30..0.50", "Tipping point": "0.90..1.10"}
 SHOWCASE = "RNKBBQNR/rnqbbknr-"
-NODES = ("1k", "10k")
+NODES = ("1k", "8k")
 RULES = ("standard", "extreme")
 RESULTS = {"1-0": ("White wins", "#3d7fc4"), "1/2-1/2": ("Draws", "#c9ccd1"), "0-1": ("Black wins", "#d9822b")}
 

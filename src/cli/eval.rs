@@ -1,9 +1,7 @@
-use super::flags::{BookFlags, StartFlags};
-use super::shard::ShardFlag;
-use super::source::SourceFlags;
-use super::{dry_run, histogram};
+use super::flags::BookFlags;
+use super::histogram;
+use super::work::WorkFlags;
 use crate::band::Window;
-use crate::evaluate::Order;
 use crate::limit::parse_count;
 use crate::text::{counted, grouped};
 
@@ -16,37 +14,23 @@ use crate::text::{counted, grouped};
 )]
 pub(super) struct Args {
     #[command(flatten)]
-    pub starts: StartFlags,
-    #[command(flatten)]
-    pub source: SourceFlags,
-    /// Estimate the time from a few real searches, and stop
-    #[arg(long, conflicts_with_all = ["atlas", "stored", "run"])]
-    dry_run: bool,
-    #[command(flatten)]
-    pub book: BookFlags,
-    /// The order of the output
-    #[arg(long, value_name = "ORDER", default_value = "input", ignore_case = true)]
-    sort: Order,
-    #[command(flatten)]
-    shard: ShardFlag,
+    pub work: WorkFlags,
     /// Write only the first N
-    #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
+    #[arg(long, help_heading = "Output", value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,
 }
 
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
-    let destination = args.book.prepare(&BookFlags::FORMATS)?;
-    let all = args.source.starts(&args.starts)?;
-    let starts = args.shard.part_of(&all);
-    if args.dry_run {
-        return dry_run::run(&args.source, &starts, None).await;
+    let destination = args.work.book.prepare(&BookFlags::FORMATS)?;
+    if args.work.dry_run {
+        return args.work.estimate(None).await;
     }
-    let mut source = args.source.open(starts, &args.shard).await?;
-    let shard = source.begin_shard(&args.shard, &all, &args.starts, None)?;
+    let mut work = args.work.begin("eval").await?;
+    let source = &mut work.source;
     let mut results = source.evaluator.evaluate(&source.starts, source.limit).await?;
     let evaluated = results.len();
     let values: Vec<i32> = results.picks.iter().filter_map(|pick| pick.value).collect();
-    results.sort(args.sort);
+    results.sort(args.work.sort);
     results.truncate(args.count.unwrap_or(usize::MAX));
     destination.write_results(&results)?;
 
@@ -59,5 +43,6 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     );
     histogram::print(&values, &Window(Vec::new()));
     destination.announce(&counted(results.len(), "start"));
-    source.finish(evaluated).await.and_then(|()| shard.finish())
+    let unexamined = source.starts.len() - evaluated;
+    work.finish(unexamined).await
 }

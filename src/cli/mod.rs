@@ -36,6 +36,7 @@ mod source;
 mod tablebase;
 mod throws;
 mod uci;
+mod work;
 
 use std::process::ExitCode;
 

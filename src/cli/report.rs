@@ -90,7 +90,7 @@ fn find_match(args: &Args, starts: &Starts) -> anyhow::Result<Option<Match>> {
     }
     let store: Store = args.source.store.open_to_read()?;
     let mut matches = store.matches::<Plan>()?;
-    matches.retain(|stored| stored.games > 0);
+    matches.retain(|stored| stored.games > 0 && !stored.plan.terms.players.is_empty());
     let stored = match args.match_id {
         Some(id) => Some(matches.iter().find(|stored| stored.id == id).with_context(|| {
             format!("the store has no games of a match {id}; `fractal960 runs` lists what it has")

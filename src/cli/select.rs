@@ -1,11 +1,10 @@
 use std::path::PathBuf;
 
 use super::exit::wrong_call;
-use super::flags::{BandFlags, BookFlags, StartFlags, checked_output};
-use super::shard::ShardFlag;
-use super::source::SourceFlags;
-use super::{dry_run, histogram};
-use crate::evaluate::{Evaluator, Order};
+use super::flags::{BandFlags, BookFlags, checked_output};
+use super::histogram;
+use super::work::WorkFlags;
+use crate::evaluate::Evaluator;
 use crate::limit::parse_count;
 use crate::select::{Criteria, Selection, Stats, select};
 use crate::text::{counted, grouped};
@@ -35,21 +34,9 @@ pub(super) struct Args {
     #[arg(long)]
     exhaustive: bool,
     #[command(flatten)]
-    pub starts: StartFlags,
-    #[command(flatten)]
-    pub source: SourceFlags,
-    /// Estimate the time from a few real searches, and stop
-    #[arg(long, conflicts_with_all = ["atlas", "stored", "run"])]
-    dry_run: bool,
-    #[command(flatten)]
-    pub book: BookFlags,
-    /// The order of the output
-    #[arg(long, value_name = "ORDER", default_value = "input", ignore_case = true)]
-    sort: Order,
-    #[command(flatten)]
-    shard: ShardFlag,
+    pub work: WorkFlags,
     /// Write nodes, searches and other figures to this file, as JSON
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     stats: Option<PathBuf>,
 }
 
@@ -64,15 +51,15 @@ fn parse_probability(text: &str) -> Result<f64, &'static str> {
 impl Args {
     fn criteria(&self) -> anyhow::Result<Criteria> {
         let Some(band) = self.band.band() else { return wrong_call("select needs --band") };
-        if let Some(most) = self.max_nodes.filter(|_| !self.source.forbids_engine())
-            && self.source.limit().nodes.is_none_or(|nodes| nodes > most)
+        if let Some(most) = self.max_nodes.filter(|_| !self.work.source.forbids_engine())
+            && self.work.source.limit().nodes.is_none_or(|nodes| nodes > most)
         {
             return wrong_call(format!(
                 "--max-nodes needs a smaller node limit to start from, and the limit is {}; set --nodes",
-                self.source.limit()
+                self.work.source.limit()
             ));
         }
-        if self.shard.shard.is_some() && (self.count.is_some() || self.confidence.is_some()) {
+        if self.work.shard.shard.is_some() && (self.count.is_some() || self.confidence.is_some()) {
             return wrong_call(
                 "--count and --confidence cannot be sharded, since they look at all starts together; add them when you select from the merged store",
             );
@@ -80,7 +67,7 @@ impl Args {
         Ok(Criteria {
             band,
             count: self.count,
-            seed: self.starts.seed(),
+            seed: self.work.starts.seed(),
             exhaustive: self.exhaustive,
             confidence: self.confidence,
             max_nodes: self.max_nodes,
@@ -90,29 +77,23 @@ impl Args {
 
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let criteria = args.criteria()?;
-    let destination = args.book.prepare(&BookFlags::FORMATS)?;
+    let destination = args.work.book.prepare(&BookFlags::FORMATS)?;
     let stats_file = args.stats.as_deref().map(|path| checked_output(Some(path))).transpose()?;
-    let all = args.source.starts(&args.starts)?;
-    let starts = args.shard.part_of(&all);
-    if args.dry_run {
-        return dry_run::run(&args.source, &starts, Some(&criteria)).await;
+    if args.work.dry_run {
+        return args.work.estimate(Some(&criteria)).await;
     }
-    let mut source = args.source.open(starts, &args.shard).await?;
-    let shard = source.begin_shard(&args.shard, &all, &args.starts, Some(&args.band))?;
+    let mut work = args.work.begin(&format!("select {}", args.band.describe())).await?;
+    let source = &mut work.source;
     let mut selection = select(&mut source.evaluator, &source.starts, source.limit, &criteria).await?;
-    selection.results.sort(args.sort);
+    selection.results.sort(args.work.sort);
     destination.write_results(&selection.results)?;
     if let Some(file) = stats_file {
         file.write(|out| writeln!(out, "{:#}", stats_json(&selection, &source.evaluator)))?;
     }
     summarise(args, &selection);
     destination.announce(&counted(selection.results.len(), "start"));
-    let examined = if args.count.is_some_and(|count| count <= selection.stats.selected) {
-        usize::MAX
-    } else {
-        selection.stats.examined
-    };
-    source.finish(examined).await.and_then(|()| shard.finish())
+    let Stats { starts, examined, selected, .. } = selection.stats;
+    work.finish(if args.count == Some(selected) { 0 } else { starts - examined }).await
 }
 
 fn stats_json(selection: &Selection, evaluator: &Evaluator) -> serde_json::Value {

@@ -6,6 +6,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use super::exit::{WrongCall, wrong_call};
 use super::flags::{BookFlags, OutputFlags, checked_output};
+use super::work::WorkFlags;
 use super::{eval, play, select};
 use crate::cluster::Order;
 
@@ -50,16 +51,16 @@ pub(super) fn order(words: &[String], shards: u32, sbatch_options: Vec<String>) 
         return wrong_call("tasks cannot share standard input; give --from a file");
     }
     let last_flags = match Shardable::from_arg_matches(&matches)? {
-        Shardable::Eval(args) => check_search(&args.book, &args.starts, &args.source).map(|()| Vec::new())?,
+        Shardable::Eval(args) => check_search(&args.work).map(|()| Vec::new())?,
         Shardable::Select(args) if args.count.is_some() => {
             return wrong_call(
                 "--count cannot be sharded: it stops as soon as it has enough; add it when you select from the merged store",
             );
         }
         Shardable::Select(args) => {
-            check_search(&args.book, &args.starts, &args.source)?;
+            check_search(&args.work)?;
             // Each shard screened by its own margins, so the last step takes what they searched in full.
-            let limit = args.source.limit();
+            let limit = args.work.source.limit();
             let limits =
                 [("nodes", limit.nodes), ("depth", limit.depth.map(u64::from)), ("movetime", limit.movetime)];
             let limits =
@@ -103,14 +104,10 @@ pub(super) fn as_text(path: &std::path::Path) -> anyhow::Result<String> {
         .to_owned())
 }
 
-fn check_search(
-    book: &BookFlags,
-    starts: &super::flags::StartFlags,
-    source: &super::source::SourceFlags,
-) -> anyhow::Result<()> {
-    book.prepare(&BookFlags::FORMATS)?;
-    source.spec().program()?;
-    starts.load_some().map(drop)
+fn check_search(work: &WorkFlags) -> anyhow::Result<()> {
+    work.book.prepare(&BookFlags::FORMATS)?;
+    work.source.spec().program()?;
+    work.starts.load_some().map(drop)
 }
 
 type Flags = Vec<(String, Option<String>)>;

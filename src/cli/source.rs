@@ -1,17 +1,15 @@
 //! Where evaluations come from: an engine, a store alone, or the atlas.
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 
 use super::exit::wrong_call;
-use super::flags::{BandFlags, SearchFlags, StartFlags, StoreFlag};
+use super::flags::{SearchFlags, StartFlags, StoreFlag};
 use super::progress;
-use super::shard::{Begun, ShardFlag};
 use crate::engine::{EngineError, EngineSpec};
 use crate::evaluate::Evaluator;
 use crate::limit::{Limit, parse_count};
 use crate::start::Starts;
 use crate::store::{Run, Store};
-use crate::text::{counted, grouped};
 
 /// About two minutes for Chess960, with Stockfish on two cores.
 const DEFAULT_NODES: u64 = 150_000;
@@ -80,18 +78,11 @@ impl SourceFlags {
     }
 
     /// Uses the engine if that is allowed and it is installed, and otherwise what is known.
-    pub(super) async fn open(&self, starts: Starts, shard: &ShardFlag) -> anyhow::Result<Source> {
-        if shard.shard.is_some() && (self.forbids_engine() || self.pilot.is_some()) {
-            return wrong_call(
-                "a shard only searches; use --atlas, --stored, --run and --pilot without --shard",
-            );
-        }
+    pub(super) async fn open(&self, starts: Starts) -> anyhow::Result<Source> {
         if self.forbids_engine() {
             return Ok(self.reading(self.explicit_holding(&starts)?, starts));
         }
-        if let Err(not_found @ EngineError::NotFound(_)) = self.spec().program()
-            && shard.shard.is_none()
-        {
+        if let Err(not_found @ EngineError::NotFound(_)) = self.spec().program() {
             let Some(holding) = self
                 .any_holding(&starts)?
                 .filter(|holding| holding.is_store() || 2 * holding.held > starts.len())
@@ -101,6 +92,10 @@ impl SourceFlags {
             note!("note: `{}` is not installed, so this uses {}", self.spec().origin, holding.describe());
             return Ok(self.reading(holding, starts));
         }
+        self.open_engine(starts).await
+    }
+
+    pub(super) async fn open_engine(&self, starts: Starts) -> anyhow::Result<Source> {
         Ok(Source { evaluator: self.start_engine(self.store.open()?).await?, starts, limit: self.limit() })
     }
 
@@ -225,53 +220,5 @@ impl Holding {
             "the bundled atlas".into()
         };
         format!("{place}: {}", self.run.settings)
-    }
-}
-
-impl Source {
-    /// Notes a shard of `all` in the store. Shards that select in different bands are different jobs.
-    pub(super) fn begin_shard(
-        &self,
-        shard: &ShardFlag,
-        all: &Starts,
-        flags: &StartFlags,
-        band: Option<&BandFlags>,
-    ) -> anyhow::Result<Begun> {
-        shard.begin(self.evaluator.store(), self.starts.len() as u64, || {
-            let settings = self.evaluator.settings(self.limit);
-            let work = band.map_or("eval".into(), |band| format!("select {}", band.describe()));
-            let description =
-                format!("{work} of {} by {settings} (build {})", flags.name(), settings.engine.build());
-            ((work, settings, all.fingerprint()), description)
-        })
-    }
-
-    /// Ends the engines. Fails if any start did, after the other results have been written.
-    pub(super) async fn finish(mut self, examined: usize) -> anyhow::Result<()> {
-        self.evaluator.close().await;
-        if !self.evaluator.can_search() && examined < self.starts.len() {
-            note!(
-                "note: {} of {} are not stored at {}, and were left out",
-                grouped(self.starts.len() - examined),
-                counted(self.starts.len(), "start"),
-                self.limit
-            );
-        }
-        let mut failures: Vec<_> = self.evaluator.failures().iter().collect();
-        failures.sort_by_cached_key(|failure| failure.start.id());
-        for failure in &failures {
-            note!(
-                "Start {} failed on every attempt: {}",
-                crate::text::excerpt(&failure.start.id()),
-                failure.fault
-            );
-        }
-        if !failures.is_empty() {
-            bail!(
-                "{} could not be evaluated; the others are kept, and the same command tries again",
-                counted(failures.len(), "start")
-            );
-        }
-        Ok(())
     }
 }

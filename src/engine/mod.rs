@@ -111,7 +111,7 @@ impl Engine {
             commands += &uci::set_option(option.name(), value.as_deref());
             options::note_effect(option, value, &mut effects);
         }
-        process.allow(SETUP_PATIENCE);
+        process.allow(timeout.map_or(SETUP_PATIENCE, |timeout| timeout.max(GREETING_PATIENCE)));
         if let Err(kind) = synchronise(&mut process, &commands).await {
             return Err(EngineError::DidNotStart(spec.origin.clone(), process.explain(kind).await));
         }

@@ -109,11 +109,11 @@ impl Process {
         }
     }
 
-    /// The next line, without its end. Cancelling it loses nothing.
+    /// The next line, without its end, which UCI allows to be a lone carriage return. Cancelling it loses nothing.
     pub(crate) async fn line(&mut self) -> Result<Cow<'_, str>, FaultKind> {
         loop {
             let start = self.consumed;
-            if let Some(length) = memchr::memchr(b'\n', &self.buffer[start..]) {
+            if let Some(length) = memchr::memchr2(b'\n', b'\r', &self.buffer[start..]) {
                 self.consumed += length + 1;
                 return Ok(decode(self.buffer[start..start + length].trim_ascii_end()));
             }
@@ -127,8 +127,8 @@ impl Process {
         let mut read = pin!(self.stdout.read_buf(&mut self.buffer));
         let _ = poll_fn(|context| Poll::Ready(read.as_mut().poll(context))).await;
         self.stdout_tail.push(&self.buffer);
-        self.consumed = memchr::memrchr(b'\n', &self.buffer).map_or(0, |end| end + 1);
-        decode(&self.buffer[..self.consumed]).lines().any(suspect)
+        self.consumed = memchr::memrchr2(b'\n', b'\r', &self.buffer).map_or(0, |end| end + 1);
+        decode(&self.buffer[..self.consumed]).split(['\n', '\r']).any(suspect)
     }
 
     fn make_room(&mut self) {

@@ -225,7 +225,8 @@ impl Evaluator {
     ) -> Result<Vec<Option<Measure>>, EvaluateError> {
         let settings = self.settings(limit);
         let mut measures = self.store.measures(&settings, starts)?;
-        let missing = starts.pick((0..starts.len()).filter(|&index| measures[index].is_none()));
+        let missing =
+            starts.pick((0..starts.len()).filter(|&index| measures[index].is_none())).distinct_keys();
         if self.can_search() && !missing.is_empty() {
             drop(measures);
             let run = self.store.begin_run(&settings, &self.origin, purpose == Use::Requested)?;

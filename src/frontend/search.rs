@@ -98,6 +98,7 @@ impl<W: Write> Frontend<W> {
         if task.choices.is_empty() {
             task.choices = task.referee.position().legal_moves().to_vec();
         }
+        self.catch_up(&mut task);
         if self.knows_better() {
             self.consult_rules(&mut task).await?;
         }
@@ -115,6 +116,16 @@ impl<W: Write> Frontend<W> {
             best.map(|best| self.spell(best)),
             ponder.map(|ponder| self.spell(ponder)),
         ))
+    }
+
+    /// Applies what was sent for this search while an earlier one was still ending.
+    fn catch_up(&mut self, task: &mut Task) {
+        let mut is_stopped = self.deferred.contains(&Request::Quit);
+        for request in self.deferred.iter().take_while(|request| !matches!(request, Request::Go(_))) {
+            is_stopped |= *request == Request::Stop;
+            task.search.ponder &= *request != Request::PonderHit;
+        }
+        task.stopped.store(is_stopped, Ordering::Relaxed);
     }
 
     /// Deals with a request during a search, and gives any command that the engine must be passed.

@@ -28,7 +28,8 @@ pub(crate) struct Plan {
     pub sprt: Option<Sprt>,
 }
 
-/// Everything that decides how each game goes. Plans with equal terms are the same match.
+/// Everything that decides how each game goes. Plans with equal terms are the same match, so a new
+/// field must be left out of the JSON when it has its default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Terms {
     /// One alone plays itself.

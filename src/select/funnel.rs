@@ -173,7 +173,7 @@ impl Funnel {
     }
 }
 
-/// The work of a selection, in searches at the full limit, as its own procedure gives it on a
+/// The work of a selection, in searches at the full limit, estimated by screening a
 /// sample at a fraction of the limit. `None` if that sample has no start in the band.
 pub(crate) async fn estimate_share(
     evaluator: &mut Evaluator,

@@ -105,6 +105,20 @@ impl Starts {
         lots.into_iter().map(|(_, index)| index).collect()
     }
 
+    /// The first start of each key, since a start and its reflection need only one search.
+    pub(crate) fn distinct_keys(&self) -> Starts {
+        if !self.iter().any(|start| start.is_reflected()) {
+            return self.clone();
+        }
+        let find = self.finder();
+        let is_first = |&index: &usize| {
+            let mut first = index;
+            find(&self.at(index).key(), &mut |other| first = first.min(other));
+            first == index
+        };
+        self.pick((0..self.len()).filter(is_first))
+    }
+
     /// A SHA-256 of the positions in their order.
     pub(crate) fn fingerprint(&self) -> String {
         let hash = self.iter().fold(Sha256::new(), |hash, start| hash.chain_update(format!("{start}\n")));

@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
@@ -27,14 +27,29 @@ impl Store {
     /// If the file is damaged, belongs to another program, or comes from a newer release. It is
     /// then left as it was.
     pub fn open(path: impl AsRef<Path>) -> Result<Store, StoreError> {
+        // Closing the file after a look at its header would drop every lock that this process holds
+        // on it, so a store that is already open is shared.
+        static OPEN: Mutex<Vec<(PathBuf, Weak<Shared>)>> = Mutex::new(Vec::new());
         let path = path.as_ref();
-        Store::connect(path, || {
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|(_, shared)| shared.strong_count() > 0);
+        let real_path = path.canonicalize().ok();
+        if let Some(shared) = open
+            .iter()
+            .find(|(other, _)| Some(other) == real_path.as_ref())
+            .and_then(|(_, shared)| shared.upgrade())
+        {
+            return Ok(Store(shared));
+        }
+        let store = Store::connect(path, || {
             check_header(path)?;
             // An absolute path cannot be mistaken for `:memory:` or a URI.
             let path = std::path::absolute(path)?;
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             Ok(Connection::open(path)?)
-        })
+        })?;
+        open.extend(path.canonicalize().map(|path| (path, Arc::downgrade(&store.0))));
+        Ok(store)
     }
 
     /// A store that lasts only as long as this value and its clones.

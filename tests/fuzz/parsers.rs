@@ -46,7 +46,7 @@ pub fn feed(parser: &str, input: &[u8]) {
                 search.after(Duration::from_secs(1), Color::Black).to_string(),
             )),
             Request::Position(Ok((start, _))) => {
-                drop(crate::Referee::new(Rules::new(RuleSet::Extreme), start).ending())
+                let _ = crate::Referee::new(Rules::new(RuleSet::Extreme), start).ending();
             }
             _ => {}
         },

@@ -17,7 +17,7 @@ fn a_transcript_gives_the_last_exact_score_with_its_own_line() {
           info depth 3 score cp 20 nodes 40 pv e8e7\n\
           info depth 4 score cp 99 nodes 70 pv e8e7\n\
           info depth 4 score cp 30 nodes 80 pv e8e7\n\
-          info depth 5 multipv 1 score cp 40 wdl 300 650 50 nodes 500 pv e8d8 e2e4 a1a8\n\
+          info depth 5 multipv 1 score cp 40 wdl 300 650 50 nodes 500 pv e8d8 e2e4 a1a8\r\
           info depth 5 multipv 10 score cp -70 nodes 600 pv e8f8\n\
           info depth 6 multipv 1 score cp 80 wdl 900 100 0 lowerbound nodes 1001 pv e8f7\n\
           bestmove e8f7 ponder e2e4\n",

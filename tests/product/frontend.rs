@@ -130,6 +130,16 @@ fn it_answers_during_a_search_and_waits_for_stop() {
 }
 
 #[test]
+fn commands_that_overtake_an_answer_reach_their_own_search() {
+    let desk = Desk::new();
+    let mut engine = engine(&desk, "--engine FAKE,arg=sleep:200");
+    engine.ask("go infinite\nstop\ngo ponder depth 1\nponderhit\ngo infinite\nstop", "bestmove");
+    engine.ask("", "bestmove");
+    engine.ask("", "bestmove");
+    assert_eq!(engine.ask("isready", "readyok"), ["readyok"]);
+}
+
+#[test]
 fn a_lost_engine_is_replaced_with_its_options() {
     let desk = Desk::new();
     let mut engine = engine(&desk, "--engine FAKE,arg=fault:crash,arg=once:marker,arg=log:log");

@@ -1,5 +1,6 @@
 //! The command line from end to end, with fake and real engines. `tests/run.sh` provides the tools.
 
+mod docs;
 mod draws;
 mod engines;
 mod evaluate;
@@ -7,6 +8,7 @@ mod files;
 mod frontend;
 mod judge;
 mod matches;
+mod released;
 mod select;
 mod shards;
 mod starts;

@@ -14,6 +14,13 @@ fn a_repeated_run_starts_no_search() {
 }
 
 #[test]
+fn a_start_and_its_reflection_take_one_search() {
+    let desk = Desk::new();
+    let rows = desk.ok("eval --no-castling --engine FAKE,arg=log:log --format json").rows();
+    assert_eq!((rows.len(), desk.logged("go")), (960, 480));
+}
+
+#[test]
 fn unlike_settings_are_never_mixed() {
     let desk = Desk::new();
     for settings in [",nodes=1k", ",nodes=2k", ",nodes=1k,option.Hash=32", ",nodes=1k,option.Hash=16"] {

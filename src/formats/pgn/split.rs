@@ -12,7 +12,7 @@ pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 fn is_tag(line: &[u8]) -> bool {
     line.starts_with(b"[")
         && line[1..].trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
-        && line.contains(&b'"')
+        && (line.contains(&b'"') || line.ends_with(b"]"))
 }
 
 /// Whether a text that begins so is PGN.
@@ -139,6 +139,11 @@ mod tests {
             lines_of_games("[Event \"a\"]\n\n[Event \"b\"]\n1. e4 *\n[Event \"c\"]\n*\n1. d4 1-0\n"),
             [1, 3, 5, 7]
         );
+    }
+
+    #[test]
+    fn a_tag_without_quotes_ends_no_game() {
+        assert_eq!(lines_of_games("[Event \"a\"]\n[Round 1]\n[White \"b\"]\n\n1. e4 *\n"), [1]);
     }
 
     #[test]
