@@ -100,7 +100,7 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>
     if let Ok(mut unfinished) = UNFINISHED.lock() {
         unfinished.push(temporary.path().to_owned());
     }
-    let file = temporary.as_file();
+    let mut file = temporary.as_file();
     let result = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "gz" => {
             let mut packer = GzEncoder::new(file, flate2::Compression::default());
@@ -108,13 +108,14 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>
             packer.finish().map(|_| result)?
         }
         Some(extension) if extension == "zip" => {
-            let mut packer = zip::ZipWriter::new(file);
+            // Packed in memory, since after a failed write the zip crate prints an error of its own.
+            let mut packer = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
             packer.start_file(
                 path.file_stem().unwrap_or_default().to_string_lossy(),
                 SimpleFileOptions::default(),
             )?;
             let result = buffered(&mut packer, produce)?;
-            packer.finish().map(|_| result)?
+            file.write_all(packer.finish()?.get_ref()).map(|()| result)?
         }
         _ => buffered(file, produce)?,
     };

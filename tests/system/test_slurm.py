@@ -109,7 +109,7 @@ def test_a_sharded_eval_equals_a_single_run(desk: Desk) -> None:
 
 
 def test_a_sharded_match_equals_a_single_run(desk: Desk) -> None:
-    engines = "--engine stockfish,nodes=4k --engine stockfish,nodes=6k"
+    engines = "--engine stockfish,nodes=8k --engine stockfish,nodes=12k"
     command = f"match {engines} --set dfrc --pairs 12 --seed 3 --vary 2 --max-moves 20 --format json"
     desk.run(f"slurm submit --dir {JOB} --shards 3 -- {command} --pgn sharded.pgn")
     cancel_a_task_and_resume(desk)
