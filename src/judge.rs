@@ -1,16 +1,18 @@
 //! Replaying recorded games and scoring them under a set of rules.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
+use std::sync::mpsc;
 
-use rayon::prelude::*;
 use shakmaty::{ByColor, Outcome};
 
 use crate::formats::pgn::{self, Game, GameText, Games};
 use crate::rules::{Ending, Reason, Referee, Rules};
 use crate::start::Start;
 
-/// This much text is read while the last lot is judged, so memory does not grow with the file.
-const BATCH_BYTES: usize = 256 << 10;
+/// Only so much text is held at once, so memory does not grow with the file.
+const BATCH_BYTES: usize = 64 << 10;
+const BATCHES_PER_CORE: usize = 4;
 
 /// What the rules make of a game.
 #[derive(Debug)]
@@ -40,24 +42,29 @@ pub(crate) fn judge_all(
 ) -> io::Result<Result<(), (u64, String)>> {
     let mut games = Games::new(text);
     let mut outcome = Ok(());
-    let (mut unjudged, mut unreported) = (Vec::new(), Vec::new());
+    let mut under_way = VecDeque::new();
     loop {
-        let (batch, earlier) = (std::mem::take(&mut unjudged), std::mem::take(&mut unreported));
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| unreported = batch.into_par_iter().map(|game| judge(game, rules)).collect());
-            let mut size = 0;
-            while size < BATCH_BYTES
-                && outcome.is_ok()
-                && let Some(game) = games.next()
-            {
-                outcome = game.map(|game| {
-                    size += game.size();
-                    unjudged.push(game);
-                });
-            }
-            earlier.into_iter().try_for_each(&mut report)
-        })?;
-        if unjudged.is_empty() && unreported.is_empty() {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while size < BATCH_BYTES
+            && outcome.is_ok()
+            && let Some(game) = games.next()
+        {
+            outcome = game.map(|game| {
+                size += game.size();
+                batch.push(game);
+            });
+        }
+        let is_last = batch.is_empty();
+        let (sender, verdicts) = mpsc::sync_channel(1);
+        rayon::spawn_fifo(move || {
+            drop(sender.send(batch.into_iter().map(|game| judge(game, rules)).collect::<Vec<_>>()))
+        });
+        under_way.push_back(verdicts);
+        let most_under_way = if is_last { 0 } else { BATCHES_PER_CORE * rayon::current_num_threads() };
+        for verdicts in under_way.drain(..under_way.len().saturating_sub(most_under_way)) {
+            verdicts.recv().map_err(io::Error::other)?.into_iter().try_for_each(&mut report)?;
+        }
+        if is_last {
             return Ok(outcome);
         }
     }

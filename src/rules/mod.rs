@@ -115,14 +115,17 @@ impl Rules {
 
     /// The ending that the men on the board bring about, where the side to move has a move.
     pub(crate) fn by_material(self, position: &Chess) -> Option<Ending> {
+        let board = position.board();
+        if (board.pawns() | board.rooks_and_queens()).any() {
+            return None;
+        }
         let dead = Ending::new(None, Reason::InsufficientMaterial);
         if !self.is_extreme() {
             return position.is_insufficient_material().then_some(dead);
         }
         // Such material arises only by a capture or promotion, so the fifty-move counter is its age.
-        let survivor =
-            self.lone_minor(position.board()).filter(|_| position.halfmoves() >= MINOR_PIECE_PLIES);
-        let are_bare = position.board().occupied() == position.board().kings();
+        let survivor = self.lone_minor(board).filter(|_| position.halfmoves() >= MINOR_PIECE_PLIES);
+        let are_bare = board.occupied() == board.kings();
         survivor.map(|side| Ending::new(Some(side), Reason::MinorPiece)).or(are_bare.then_some(dead))
     }
 

@@ -44,16 +44,24 @@ impl Referee {
 
     /// Plays a move, which must be legal in [`Self::position`].
     pub fn play(&mut self, played: Move) {
+        let updated = self
+            .hashes
+            .last()
+            .and_then(|&last| self.position.update_zobrist_hash(last, played, EnPassantMode::Legal));
         self.position.play_unchecked(played);
         if played.is_zeroing() {
             self.hashes.clear();
         }
-        self.hashes.push(hash(&self.position));
+        self.hashes.push(updated.unwrap_or_else(|| hash(&self.position)));
     }
 
     /// How often the position has occurred, this time included.
     pub fn occurrences(&self) -> usize {
         let current = self.hashes.last();
+        // It takes four plies to come back to a position.
+        if self.hashes.len() < 5 {
+            return 1;
+        }
         // Longer runs end a game, so looking further back would only cost time.
         let reach = FIFTY_MOVE_PLIES as usize;
         self.hashes.iter().rev().step_by(2).take(reach).filter(|&earlier| Some(earlier) == current).count()

@@ -93,15 +93,17 @@ impl GameText {
     }
 
     pub(crate) fn parse(&self) -> Result<Game, String> {
-        // pgn-reader passes over a word that is no move, which would shift every later one.
         let (words, unclosed) = main_line(&self.moves);
-        let garbled = words.into_iter().find(|word| is_garbled(&self.moves[word.clone()]));
-        let moves = &self.moves[..garbled.as_ref().map_or(self.moves.len(), |word| word.start)];
-        let mut seen = Collector::default();
-        let reader = Reader::build(std::io::Read::chain(&self.tags[..], moves))
-            .set_supported_tag_line_length(self.tags.len());
-        let mut reader = reader.finish();
-        while reader.read_game(&mut seen).map_err(|error| error.to_string())?.is_some() {}
+        let mut seen = self.read(&self.moves, words.len())?;
+        // pgn-reader passes over a word that is no move, which would shift every later one.
+        let mut move_words = words.iter().filter(|&word| is_meant_as_move(&self.moves[word.clone()]));
+        let mut garbled = None;
+        if move_words.clone().count() != seen.moves.len() {
+            garbled = move_words.find(|&word| !is_move(&self.moves[word.clone()])).cloned();
+        }
+        if let Some(word) = &garbled {
+            seen = self.read(&self.moves[..word.start], 0)?;
+        }
         if unclosed {
             return Err("a variation is opened and not closed".into());
         }
@@ -127,6 +129,14 @@ impl GameText {
         Ok(game)
     }
 
+    fn read(&self, moves: &[u8], most_moves: usize) -> Result<Collector, String> {
+        let mut seen = Collector { moves: Vec::with_capacity(most_moves), ..Collector::default() };
+        let text = std::io::Read::chain(&self.tags[..], moves);
+        let mut reader = Reader::build(text).set_supported_tag_line_length(self.tags.len()).finish();
+        while reader.read_game(&mut seen).map_err(|error| error.to_string())?.is_some() {}
+        Ok(seen)
+    }
+
     /// The moves with all comments and variations, and without the result.
     pub(crate) fn movetext(&self) -> String {
         let mut text = self.moves.clone();
@@ -148,9 +158,7 @@ impl GameText {
 fn main_line(text: &[u8]) -> (Vec<Range<usize>>, bool) {
     let mut words = Vec::with_capacity(text.len() / 8);
     let (mut at, mut depth) = (0, 0usize);
-    let ends_word = |byte: &u8| {
-        byte.is_ascii_whitespace() || matches!(byte, b'{' | b'(' | b')' | b';' | b'.' | b'!' | b'?' | b'$')
-    };
+    let ends_word = |byte: &u8| matches!(byte, 0..=b'!' | b'$' | b'(' | b')' | b'.' | b';' | b'?' | b'{');
     while let Some(byte) = text.get(at) {
         let rest = &text[at..];
         at += match byte {
@@ -172,10 +180,15 @@ fn main_line(text: &[u8]) -> (Vec<Range<usize>>, bool) {
 }
 
 /// Single letters are marks such as the N for a novelty, or parts of `e.p.`.
-fn is_garbled(word: &[u8]) -> bool {
-    let word = word.strip_suffix(b"*").unwrap_or(word);
-    let names_square = word.windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
-    (names_square || (word.len() > 1 && word[0].is_ascii_alphabetic())) && SanPlus::from_ascii(word).is_err()
+fn is_meant_as_move(word: &[u8]) -> bool {
+    let names_square =
+        || word.windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
+    word.len() > 1
+        && (word[0].is_ascii_alphabetic() || word.starts_with(b"0-0") || word == b"--" || names_square())
+}
+
+fn is_move(word: &[u8]) -> bool {
+    word.starts_with(b"0-0") || SanPlus::from_ascii(word.strip_suffix(b"*").unwrap_or(word)).is_ok()
 }
 
 impl Game {
