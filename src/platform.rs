@@ -1,15 +1,15 @@
 //! Everything that differs between operating systems.
 
 pub(crate) use scheduling::{allowed_cpus, keep_to_cpu};
-pub(crate) use system::{ProcessGroup, termination, use_ordinary_permissions};
+pub(crate) use system::{ProcessGroup, may_be_terminated, termination, use_ordinary_permissions};
 
 #[cfg(unix)]
 mod system {
     use std::fs::Permissions;
     use std::io;
     use std::os::unix::fs::PermissionsExt;
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command, Stdio};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::{Child, Command, ExitStatus, Stdio};
 
     use tokio::signal::unix::{SignalKind, signal};
 
@@ -58,6 +58,12 @@ mod system {
         })
     }
 
+    /// Whether a process ended as it would when asked to by a signal, caught or not.
+    pub(crate) fn may_be_terminated(status: ExitStatus) -> bool {
+        matches!(status.signal(), Some(libc::SIGTERM | libc::SIGINT))
+            || matches!(status.code(), Some(0 | 130 | 143))
+    }
+
     /// Gives a temporary file the permissions of an ordinary new one, not private ones.
     pub(crate) fn use_ordinary_permissions(builder: &mut tempfile::Builder<'_, '_>) {
         builder.permissions(Permissions::from_mode(0o666));
@@ -84,6 +90,11 @@ mod system {
             Ok(()) => 130,
             Err(_) => std::future::pending().await,
         })
+    }
+
+    /// Ctrl-C reaches every process of a console.
+    pub(crate) fn may_be_terminated(_: std::process::ExitStatus) -> bool {
+        true
     }
 
     pub(crate) fn use_ordinary_permissions(_: &mut tempfile::Builder<'_, '_>) {}

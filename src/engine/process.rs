@@ -15,7 +15,7 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 
 use super::{Fault, FaultKind};
-use crate::platform::ProcessGroup;
+use crate::platform::{ProcessGroup, may_be_terminated};
 use crate::text::{decode, excerpt};
 
 const LONGEST_LINE: usize = 1 << 20;
@@ -25,6 +25,7 @@ const TAIL_BYTES: usize = 1 << 10;
 const TAIL_LINES: usize = 3;
 /// How long an ending engine gets to finish its last words.
 const FAREWELL: Duration = Duration::from_millis(100);
+const OWN_SIGNAL: Duration = Duration::from_secs(1);
 
 /// The last bytes of a stream.
 #[derive(Debug, Default)]
@@ -159,6 +160,11 @@ impl Process {
             return Ok(());
         }
         let status = timeout(FAREWELL, self.child.wait()).await.ok().and_then(Result::ok);
+        // Slurm signals every process of a job. If our turn is coming, the engine is not to blame,
+        // and this wait is cut short.
+        if status.is_some_and(may_be_terminated) {
+            sleep(OWN_SIGNAL).await;
+        }
         Err(FaultKind::Ended(status.map_or("it closed its output".into(), |status| status.to_string())))
     }
 

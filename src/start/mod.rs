@@ -2,12 +2,12 @@
 
 pub(crate) mod fen;
 mod filter;
+mod key;
 mod list;
 mod rank;
 mod set;
 
 use std::fmt;
-use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use shakmaty::{Board, CastlingMode, Chess, Color, EnPassantMode, File, Position,
 
 pub use fen::Castling;
 pub use filter::Filter;
+pub(crate) use key::Key;
 pub(crate) use list::Finder;
 pub use list::Starts;
 pub use rank::{BackRank, Symmetry};
@@ -51,10 +52,6 @@ enum Layout {
     /// The Shredder FEN of a legal position that is not `Ranks`.
     Fen(Arc<str>),
 }
-
-/// What an engine's verdict depends on. Starts with the same key share one evaluation.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Key(Layout);
 
 /// Why a text names no start.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -190,29 +187,6 @@ impl Start {
         }
     }
 
-    /// Whether it is evaluated through its left-right reflection, which is the same game.
-    pub(crate) fn is_reflected(&self) -> bool {
-        matches!(self.layout, Layout::Ranks { white, castling: false, .. } if !white.king_on_a_side())
-    }
-
-    pub(crate) fn key(&self) -> Key {
-        Key(match &self.layout {
-            Layout::Ranks { white, black, .. } if self.is_reflected() => {
-                Layout::Ranks { white: white.reversed(), black: black.reversed(), castling: false }
-            }
-            // The move number means nothing to a search; the fifty-move counter does.
-            Layout::Fen(text) if !text.ends_with(" 1") => {
-                let mut setup = self.position().to_setup(EnPassantMode::Legal);
-                setup.fullmoves = NonZeroU32::MIN;
-                match Start::from_position(&legal(setup)) {
-                    start if start.is_reflected() => Layout::Fen(start.fen(Castling::Shredder).into()),
-                    start => start.layout,
-                }
-            }
-            layout => layout.clone(),
-        })
-    }
-
     /// A link to the position on Lichess's analysis board.
     pub fn lichess_url(&self) -> String {
         let variant = if self.needs_chess960() { "chess960" } else { "standard" };
@@ -296,42 +270,13 @@ impl fmt::Display for Start {
     }
 }
 
-impl Key {
-    /// The position that engines are given.
-    pub(crate) fn start(&self) -> Start {
-        self.0.clone().into()
-    }
-
-    /// Reads the text that [`Display`](fmt::Display) wrote.
-    pub(crate) fn parse(text: &str) -> Result<Key, StartError> {
-        let Some((white, rest)) = text.split_at_checked(8).filter(|_| text.len() <= 18) else {
-            return Ok(Key(Layout::Fen(fen::write(&fen::parse(text)?, Castling::Shredder).into())));
-        };
-        let black = rest.trim_start_matches('/').trim_end_matches('-');
-        let start = Start::from_ranks(white.parse()?, black.parse()?);
-        Ok(Key(if rest.ends_with('-') { start.without_castling() } else { start }.layout))
-    }
-}
-
-impl fmt::Display for Key {
-    /// Stores hold this text, so it can never change.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Layout::Ranks { white, black, castling } => {
-                write!(f, "{white}/{black}{}", if *castling { "" } else { "-" })
-            }
-            Layout::Fen(text) => f.write_str(text),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
 
-    fn start(text: &str) -> Start {
+    pub(super) fn start(text: &str) -> Start {
         text.parse().unwrap()
     }
 
@@ -343,19 +288,6 @@ mod tests {
         }
         assert_eq!(start("rnbqkbnr").id(), "518");
         assert_eq!(start("518-").id(), "RNBQKBNR/rnbqkbnr-");
-    }
-
-    #[test]
-    fn only_a_start_without_castling_shares_its_reflections_key() {
-        assert_eq!(start("RNBQKBNR/rkbnqbnr-").key(), start("RNBKQBNR/rnbqnbkr-").key());
-        assert_ne!(start("RNBQKBNR").key(), start("RNBKQBNR").key());
-    }
-
-    #[test]
-    fn the_key_ignores_the_move_number_but_not_the_fifty_move_counter() {
-        let key = |counters| start(&format!("4k3/8/8/8/8/8/4P3/4K3 w - - {counters}")).key();
-        assert_eq!(key("3 40"), key("3 11"));
-        assert_ne!(key("3 40"), key("4 40"));
     }
 
     proptest! {

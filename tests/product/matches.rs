@@ -140,6 +140,20 @@ fn an_interrupted_match_resumes_with_each_game_once() {
 }
 
 #[test]
+fn a_signal_that_reaches_the_engines_first_is_nobodys_loss() {
+    let desk = Desk::new();
+    let line = format!("{SHORT} --pairs 1 -j 1 --engine FAKE,arg=log:log,arg=fault:silent,arg=once:marker");
+    let child = desk.spawn(&line);
+    wait_until("an engine is thinking, with its child", || desk.logged("pid") == 4);
+    let log = desk.read("log");
+    Outcome::of(desk.program("kill").args(log.lines().filter_map(|line| line.strip_prefix("pid ")).skip(1)))
+        .exits(0);
+    std::thread::sleep(std::time::Duration::from_millis(250));
+    assert_eq!(signal(child, "TERM"), Some(143));
+    assert_eq!(desk.ok(&line).json()["forfeits"], 0);
+}
+
+#[test]
 fn a_finished_match_says_so_and_can_be_extended_or_replayed() {
     let desk = Desk::new();
     let line = format!("{SHORT} --engine FAKE,arg=log:log");
