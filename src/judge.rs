@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
 
-use shakmaty::{ByColor, Outcome};
+use shakmaty::{ByColor, Chess, Move, Outcome};
 
-use crate::formats::pgn::{self, Game, GameText, Games};
+use crate::formats::pgn::{self, Follower, Game, GameText, Games, Tags};
 use crate::rules::{Ending, Reason, Referee, Rules};
 use crate::start::Start;
 
@@ -27,7 +27,7 @@ pub(crate) struct Verdict {
     pub ply: u32,
     pub recorded: Outcome,
     pub threefold_ply: Option<u32>,
-    tags: Vec<(String, String)>,
+    tags: Tags,
 }
 
 /// A game's text, and its verdict or why it cannot have one.
@@ -75,27 +75,49 @@ fn judge(text: GameText, rules: Rules) -> Judged {
     (text, verdict)
 }
 
-fn verdict(game: Game, rules: Rules) -> Result<Verdict, String> {
-    let mut referee = Referee::new(rules, game.start.clone());
-    let (mut ending, mut ply, mut threefold_ply): (Option<Ending>, u32, Option<u32>) = (None, 0, None);
-    // A move that follows proves that there was no mate or stalemate, which saves looking for one.
-    game.replay(|played| {
-        ending = ending.or_else(|| referee.forced_ending());
-        if ending.is_none() {
-            referee.play(played);
-            ply += 1;
-            threefold_ply = threefold_ply.or_else(|| (referee.occurrences() >= 3).then_some(ply));
+/// A game being replayed. Moves after its end must still be legal, but change nothing.
+struct Replay {
+    referee: Referee,
+    ending: Option<Ending>,
+    ply: u32,
+    threefold_ply: Option<u32>,
+}
+
+impl Follower for Replay {
+    fn position(&self) -> &Chess {
+        self.referee.position()
+    }
+
+    /// A move proves that there was no mate or stalemate before it, which saves looking for one.
+    fn play(&mut self, played: Move) {
+        self.ending = self.ending.or_else(|| self.referee.forced_ending());
+        self.referee.play(played);
+        if self.ending.is_none() {
+            self.ply += 1;
+            self.threefold_ply =
+                self.threefold_ply.or_else(|| (self.referee.occurrences() >= 3).then_some(self.ply));
         }
-    })?;
+    }
+}
+
+fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
+    let mut replay = Replay {
+        referee: Referee::new(rules, game.start.clone()),
+        ending: None,
+        ply: 0,
+        threefold_ply: None,
+    };
+    let recorded = game.replay(&mut replay)?;
+    let Replay { referee, ending, ply, threefold_ply } = replay;
     // An Armageddon game records Black's win, and beside it the draw on the board.
     let recorded_on_board =
-        game.tag(pgn::BOARD_RESULT).and_then(|result| result.parse().ok()).unwrap_or(game.result);
+        game.tags.get(pgn::BOARD_RESULT).and_then(|result| result.parse().ok()).unwrap_or(recorded);
     let ending = ending
         .or_else(|| referee.without_moves())
         .or_else(|| referee.forced_ending())
         .or_else(|| referee.claimable_draw().filter(|_| recorded_on_board.winner().is_none()));
     let on_board = ending.map_or(recorded_on_board, |ending| Outcome::Known(ending.outcome));
-    let player = |tag| game.tag(tag).unwrap_or("?").to_owned();
+    let player = |tag| game.tags.get(tag).unwrap_or("?").to_owned();
     Ok(Verdict {
         players: ByColor { white: player("White"), black: player("Black") },
         start: Start::from_position(&game.start),
@@ -103,7 +125,7 @@ fn verdict(game: Game, rules: Rules) -> Result<Verdict, String> {
         on_board,
         reason: ending.map(|ending| ending.reason),
         ply,
-        recorded: game.result,
+        recorded,
         threefold_ply,
         tags: game.tags,
     })
@@ -125,7 +147,8 @@ impl Verdict {
         text: &GameText,
         rules: Rules,
     ) -> io::Result<()> {
-        let mut tags = self.tags.clone();
+        let mut tags: Vec<_> =
+            self.tags.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
         let mut set = |name: &str, value: Option<String>| match (
             tags.iter().position(|(tag, _)| tag.eq_ignore_ascii_case(name)),
             value,
@@ -140,7 +163,7 @@ impl Verdict {
         if self.reason.is_some() {
             set(pgn::ENDING, Some(self.reason_name().to_owned()));
         }
-        if self.is_changed() && !self.tags.iter().any(|(tag, _)| tag == "RecordedResult") {
+        if self.is_changed() && self.tags.get("RecordedResult").is_none() {
             set("RecordedResult", Some(self.recorded.to_string()));
         }
         pgn::write_tags(out, &tags)?;

@@ -26,7 +26,7 @@ const DEFAULT_TIME: &str = "10+0.1";
 /// Without any limit the time control is 10+0.1.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  fractal960 match --engine stockfish --engine ethereal --set antisym --tc 10+0.1 --rules extreme --pgn games.pgn\n  fractal960 match --engine ./new --engine ./old --from book-960.epd --tc 8+0.08 --pairs 20k --sprt 0,5\n  fractal960 match --start 518/534 --nodes 20k --pairs 50 --vary 8 --vary-each-game"
+    after_help = "Examples:\n  fractal960 match --engine stockfish --engine ethereal --set antisym --rules extreme\n  fractal960 match --engine ./new --engine ./old --set dfrc --seed 1 --tc 8+0.08 --sprt 0,5\n  fractal960 match --start 518/534 --nodes 20k --pairs 50 --vary 8 --vary-each-game"
 )]
 pub(super) struct Args {
     /// A player: a profile, profile file or program, then any of ,name=X ,nodes=N ,depth=D ,tc=T ,option.Hash=64.

@@ -16,7 +16,7 @@ use crate::text::{counted, grouped};
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("band", |band| band.required(true)))]
 #[command(
-    after_help = "Examples:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd\n  fractal960 select --set dfrc --band 0.90..1.10 --side either --count 100 -o dfrc-100.epd\n  fractal960 select --atlas --set antisym --band 0.30..0.50"
+    after_help = "Examples:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd\n  fractal960 select --set dfrc --band 0.90..1.10 --count 100 -o dfrc-100.epd\n  fractal960 select --atlas --set antisym --band 0.30..0.50"
 )]
 pub(super) struct Args {
     #[command(flatten)]

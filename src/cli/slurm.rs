@@ -15,7 +15,7 @@ use crate::text::{counted, span};
 /// Run eval, select or match on a Slurm cluster
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  fractal960 slurm submit --dir job --shards 960 --time=1:00:00 -- eval --set dfrc --nodes 1M -o dfrc.csv.gz"
+    after_help = "Example:\n  fractal960 slurm submit --dir job --shards 960 -- eval --set dfrc --nodes 1M -o dfrc.csv.gz"
 )]
 pub(super) struct Args {
     #[command(subcommand)]
@@ -29,7 +29,7 @@ enum Action {
         override_usage = "fractal960 slurm submit --dir <JOB> --shards <N> [--dry-run] [SBATCH OPTIONS]... -- <COMMAND>..."
     )]
     #[command(
-        after_help = "Example:\n  fractal960 slurm submit --dir job --shards 64 -p long -c 4 -- match --set dfrc --pairs 20k --seed 1 --nodes 50k --pgn games.pgn"
+        after_help = "Example:\n  fractal960 slurm submit --dir job --shards 64 -p long -c 4 -- match --nodes 50k --pgn games.pgn"
     )]
     Submit(Submit),
     /// Show a job's progress, its failures and the time left

@@ -25,6 +25,7 @@ pub struct Referee {
     position: Chess,
     /// Every position since the last capture or pawn move, this one last.
     hashes: Vec<Zobrist64>,
+    occurrences: usize,
 }
 
 fn hash(position: &Chess) -> Zobrist64 {
@@ -34,7 +35,7 @@ fn hash(position: &Chess) -> Zobrist64 {
 impl Referee {
     /// A referee for a game that begins at `position`.
     pub fn new(rules: Rules, position: Chess) -> Referee {
-        Referee { rules, hashes: vec![hash(&position)], position }
+        Referee { rules, hashes: vec![hash(&position)], occurrences: 1, position }
     }
 
     /// The position that the game has reached.
@@ -52,19 +53,16 @@ impl Referee {
         if played.is_zeroing() {
             self.hashes.clear();
         }
-        self.hashes.push(updated.unwrap_or_else(|| hash(&self.position)));
+        let current = updated.unwrap_or_else(|| hash(&self.position));
+        // Longer runs end a game, so looking further back would only cost time.
+        let recent = &self.hashes[self.hashes.len().saturating_sub(2 * FIFTY_MOVE_PLIES as usize)..];
+        self.occurrences = 1 + recent.iter().filter(|&&earlier| earlier == current).count();
+        self.hashes.push(current);
     }
 
     /// How often the position has occurred, this time included.
     pub fn occurrences(&self) -> usize {
-        let current = self.hashes.last();
-        // It takes four plies to come back to a position.
-        if self.hashes.len() < 5 {
-            return 1;
-        }
-        // Longer runs end a game, so looking further back would only cost time.
-        let reach = FIFTY_MOVE_PLIES as usize;
-        self.hashes.iter().rev().step_by(2).take(reach).filter(|&earlier| Some(earlier) == current).count()
+        self.occurrences
     }
 
     /// How the game has ended, if it has. Threefold repetition and fifty moves end it at once.

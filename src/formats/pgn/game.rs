@@ -1,11 +1,12 @@
 //! Reading one game.
 
-use std::ops::{ControlFlow, Range};
+use std::fmt::Display;
 
-use pgn_reader::{RawTag, Reader, SanPlus, Skip, Visitor};
+use shakmaty::san::{SanError, SanPlus};
 use shakmaty::{Chess, Move, Outcome, Position};
 
-use super::split::RESULTS;
+use super::Tags;
+use super::main_line::{MainLine, Word};
 use crate::start::fen;
 use crate::text::{decode, excerpt};
 
@@ -25,7 +26,7 @@ const VARIANTS: [&str; 11] = [
 ];
 
 /// One game as it stands in its file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct GameText {
     /// Where it begins, from 1.
     pub line: u64,
@@ -35,56 +36,27 @@ pub(crate) struct GameText {
 
 /// A game whose start is legal, and whose moves are yet to be tried.
 #[derive(Debug)]
-pub(crate) struct Game {
-    pub tags: Vec<(String, String)>,
+pub(crate) struct Game<'a> {
+    pub tags: Tags,
     pub start: Chess,
-    /// From the `Result` tag, or else from the end of the moves.
-    pub result: Outcome,
-    moves: Vec<SanPlus>,
-    /// A word after `moves` that should be a move and is none.
-    garbled: Option<String>,
+    moves: &'a [u8],
 }
 
-#[derive(Default)]
-struct Collector {
-    tags: Vec<(String, String)>,
-    moves: Vec<SanPlus>,
-    result: Option<Outcome>,
+/// Something that follows a game move by move.
+pub(crate) trait Follower {
+    fn position(&self) -> &Chess;
+
+    fn play(&mut self, played: Move);
 }
 
-impl Visitor for Collector {
-    type Tags = ();
-    type Movetext = ();
-    type Output = ();
-
-    fn begin_tags(&mut self) -> ControlFlow<()> {
-        ControlFlow::Continue(())
+impl Follower for Chess {
+    fn position(&self) -> &Chess {
+        self
     }
 
-    fn tag(&mut self, (): &mut (), name: &[u8], value: RawTag<'_>) -> ControlFlow<()> {
-        self.tags.push((decode(name.trim_ascii()).into_owned(), decode(&value.decode()).into_owned()));
-        ControlFlow::Continue(())
+    fn play(&mut self, played: Move) {
+        self.play_unchecked(played);
     }
-
-    fn begin_movetext(&mut self, (): ()) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-
-    fn san(&mut self, (): &mut (), san: SanPlus) -> ControlFlow<()> {
-        self.moves.push(san);
-        ControlFlow::Continue(())
-    }
-
-    fn begin_variation(&mut self, (): &mut ()) -> ControlFlow<(), Skip> {
-        ControlFlow::Continue(Skip(true))
-    }
-
-    fn outcome(&mut self, (): &mut (), outcome: Outcome) -> ControlFlow<()> {
-        self.result = Some(outcome);
-        ControlFlow::Continue(())
-    }
-
-    fn end_game(&mut self, (): ()) {}
 }
 
 impl GameText {
@@ -92,58 +64,28 @@ impl GameText {
         self.tags.len() + self.moves.len()
     }
 
-    pub(crate) fn parse(&self) -> Result<Game, String> {
-        let (words, unclosed) = main_line(&self.moves);
-        let mut seen = self.read(&self.moves, words.len())?;
-        // pgn-reader passes over a word that is no move, which would shift every later one.
-        let mut move_words = words.iter().filter(|&word| is_meant_as_move(&self.moves[word.clone()]));
-        let mut garbled = None;
-        if move_words.clone().count() != seen.moves.len() {
-            garbled = move_words.find(|&word| !is_move(&self.moves[word.clone()])).cloned();
-        }
-        if let Some(word) = &garbled {
-            seen = self.read(&self.moves[..word.start], 0)?;
-        }
-        if unclosed {
-            return Err("a variation is opened and not closed".into());
-        }
-        let mut game = Game {
-            tags: seen.tags,
-            start: Chess::new(),
-            result: Outcome::Unknown,
-            moves: seen.moves,
-            garbled: garbled.map(|word| excerpt(&decode(&self.moves[word]))),
-        };
-        if let Some(variant) = game.tag("Variant")
-            && !VARIANTS.contains(&variant.to_lowercase().replace([' ', '-', '_'], "").as_str())
-        {
+    pub(crate) fn parse(&self) -> Result<Game<'_>, String> {
+        let tags = Tags::read(&self.tags).map_err(|error| error.to_string())?;
+        let is_known =
+            |variant: &&str| VARIANTS.contains(&variant.to_lowercase().replace([' ', '-', '_'], "").as_str());
+        if let Some(variant) = tags.get("Variant").filter(|variant| !is_known(variant)) {
             return Err(format!("the variant `{}` is neither chess nor Chess960", excerpt(variant)));
         }
-        if let Some(text) = game.tag("FEN").filter(|text| !text.trim().is_empty()) {
-            game.start = fen::parse(text).map_err(|error| error.to_string())?;
-        }
-        let tagged = game
-            .tag("Result")
-            .and_then(|result| result.replace('½', "1/2").replace('–', "-").replace(' ', "").parse().ok());
-        game.result = tagged.or(seen.result).unwrap_or(Outcome::Unknown);
-        Ok(game)
-    }
-
-    fn read(&self, moves: &[u8], most_moves: usize) -> Result<Collector, String> {
-        let mut seen = Collector { moves: Vec::with_capacity(most_moves), ..Collector::default() };
-        let text = std::io::Read::chain(&self.tags[..], moves);
-        let mut reader = Reader::build(text).set_supported_tag_line_length(self.tags.len()).finish();
-        while reader.read_game(&mut seen).map_err(|error| error.to_string())?.is_some() {}
-        Ok(seen)
+        let start = tags.get("FEN").filter(|text| !text.trim().is_empty()).map(fen::parse).transpose();
+        Ok(Game {
+            start: start.map_err(|error| error.to_string())?.unwrap_or_default(),
+            tags,
+            moves: &self.moves,
+        })
     }
 
     /// The moves with all comments and variations, and without the result.
     pub(crate) fn movetext(&self) -> String {
         let mut text = self.moves.clone();
-        let is_result =
-            |word: &Range<usize>| RESULTS.iter().any(|result| result.as_bytes() == &self.moves[word.clone()]);
-        if let Some(result) = main_line(&self.moves).0.into_iter().rfind(is_result) {
-            text.drain(result);
+        if let Some((_, span)) =
+            MainLine::new(&self.moves).filter(|(word, _)| matches!(word, Word::Result(_))).last()
+        {
+            text.drain(span);
         }
         decode(text.trim_ascii()).into_owned()
     }
@@ -154,70 +96,28 @@ impl GameText {
     }
 }
 
-/// The words outside comments and variations, and whether a variation is left open.
-fn main_line(text: &[u8]) -> (Vec<Range<usize>>, bool) {
-    let mut words = Vec::with_capacity(text.len() / 8);
-    let (mut at, mut depth) = (0, 0usize);
-    let ends_word = |byte: &u8| matches!(byte, 0..=b'!' | b'$' | b'(' | b')' | b'.' | b';' | b'?' | b'{');
-    while let Some(byte) = text.get(at) {
-        let rest = &text[at..];
-        at += match byte {
-            b'{' | b';' => memchr::memchr(if *byte == b'{' { b'}' } else { b'\n' }, rest)
-                .map_or(rest.len(), |end| end + 1),
-            b'(' | b')' => {
-                depth = if *byte == b'(' { depth + 1 } else { depth.saturating_sub(1) };
-                1
-            }
-            _ if ends_word(byte) => 1,
-            _ => {
-                let length = rest.iter().position(ends_word).unwrap_or(rest.len());
-                words.extend((depth == 0).then_some(at..at + length));
-                length
-            }
-        };
-    }
-    (words, depth > 0)
-}
-
-/// Single letters are marks such as the N for a novelty, or parts of `e.p.`.
-fn is_meant_as_move(word: &[u8]) -> bool {
-    let names_square =
-        || word.windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
-    word.len() > 1
-        && (word[0].is_ascii_alphabetic() || word.starts_with(b"0-0") || word == b"--" || names_square())
-}
-
-fn is_move(word: &[u8]) -> bool {
-    word.starts_with(b"0-0") || SanPlus::from_ascii(word.strip_suffix(b"*").unwrap_or(word)).is_ok()
-}
-
-impl Game {
-    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-    }
-
-    /// Plays the moves, showing each to `on_move`, and gives the final position or the move that fails.
-    pub(crate) fn replay(&self, mut on_move: impl FnMut(Move)) -> Result<Chess, String> {
-        let mut position = self.start.clone();
-        let name = |position: &Chess, word: &dyn std::fmt::Display| {
-            format!("{}{} {word}", position.fullmoves(), position.turn().fold_wb(".", "..."))
-        };
-        for san in &self.moves {
-            match san.san.to_move(&position) {
-                Ok(played) => {
-                    on_move(played);
-                    position.play_unchecked(played);
-                }
-                Err(shakmaty::san::SanError::AmbiguousSan) => {
-                    return Err(format!("ambiguous move {}", name(&position, san)));
-                }
-                Err(_) => return Err(format!("illegal move {}", name(&position, san))),
+impl Game<'_> {
+    /// Plays the moves to a follower that stands at the start. Gives the recorded result, which is
+    /// the `Result` tag or else the end of the moves, or names the move that fails.
+    pub(crate) fn replay(&self, follower: &mut impl Follower) -> Result<Outcome, String> {
+        let mut result = Outcome::Unknown;
+        for (word, span) in MainLine::new(self.moves) {
+            let position = follower.position();
+            let refuse = |kind: &str, word: &dyn Display| {
+                format!("{kind} move {}{} {word}", position.fullmoves(), position.turn().fold_wb(".", "..."))
+            };
+            match word {
+                Word::Move(SanPlus { san, .. }) => match san.to_move(position) {
+                    Ok(played) => follower.play(played),
+                    Err(SanError::AmbiguousSan) => return Err(refuse("ambiguous", &san)),
+                    Err(_) => return Err(refuse("illegal", &san)),
+                },
+                Word::Garbled => return Err(refuse("illegal", &excerpt(&decode(&self.moves[span])))),
+                Word::Unclosed => return Err("a comment or variation is opened and not closed".into()),
+                Word::Result(outcome) => result = outcome,
             }
         }
-        match &self.garbled {
-            Some(word) => Err(format!("illegal move {}", name(&position, word))),
-            None => Ok(position),
-        }
+        Ok(self.tags.get("Result").and_then(super::main_line::read_result).unwrap_or(result))
     }
 }
 
@@ -231,7 +131,10 @@ mod tests {
     }
 
     fn last_fen(pgn: &str) -> Result<String, String> {
-        text(pgn).parse()?.replay(|_| {}).map(|position| fen::write(&position, crate::Castling::Xfen))
+        let text = text(pgn);
+        let game = text.parse()?;
+        let mut position = game.start.clone();
+        game.replay(&mut position).map(|_| fen::write(&position, crate::Castling::Xfen))
     }
 
     #[test]
@@ -245,6 +148,13 @@ mod tests {
         assert_eq!(last_fen("1. e4 e5 2. Qz9 *").unwrap_err(), "illegal move 2. Qz9");
         assert_eq!(last_fen("1. e4 Sf6 2. d4 *").unwrap_err(), "illegal move 1... Sf6");
         assert_eq!(last_fen("1. e4 Ke7 2. Qz9 *").unwrap_err(), "illegal move 1... Ke7");
+    }
+
+    #[test]
+    fn what_is_left_open_is_refused() {
+        for pgn in ["1. e4 {oops e5 *", "1. e4 (1. d4 e5 *"] {
+            assert!(last_fen(pgn).unwrap_err().contains("not closed"), "{pgn}");
+        }
     }
 
     #[test]

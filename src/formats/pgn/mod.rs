@@ -1,11 +1,14 @@
 //! Portable Game Notation.
 
 mod game;
+mod main_line;
 mod split;
+mod tags;
 mod write;
 
-pub(crate) use game::{Game, GameText};
+pub(crate) use game::{Follower, Game, GameText};
 pub(crate) use split::{Games, begins};
+pub(crate) use tags::Tags;
 pub(crate) use write::{Movetext, start_tags, write_game, write_tags};
 
 /// Our tag for the rules under which a game was scored.

@@ -7,7 +7,7 @@ use crate::formats::input::read_line;
 
 const LONGEST_GAME: usize = 16 << 20;
 const BOM: &[u8] = b"\xef\xbb\xbf";
-pub(super) const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 
 fn is_tag(line: &[u8]) -> bool {
     line.starts_with(b"[")
@@ -50,7 +50,8 @@ impl<'a> Games<'a> {
     }
 
     fn read(&mut self) -> Result<Option<GameText>, (u64, String)> {
-        let mut game = GameText::default();
+        // Room for a usual game, which saves growing line by line.
+        let mut game = GameText { line: 0, tags: Vec::with_capacity(512), moves: Vec::with_capacity(1000) };
         let (mut in_comment, mut ended, mut after_blank) = (false, false, false);
         while self.advance()? {
             let line = self.line.strip_prefix(BOM).unwrap_or(&self.line).trim_ascii();

@@ -179,8 +179,11 @@ fn read_lines(text: &mut dyn BufRead, book: &mut Book) -> Result<(), BadLine> {
 fn read_games(text: &mut dyn BufRead, book: &mut Book) -> Result<(), BadLine> {
     for game in pgn::Games::new(text) {
         let game = game?;
-        let position =
-            game.parse().and_then(|parsed| parsed.replay(|_| {})).map_err(|cause| (game.line, cause))?;
+        let replay = |parsed: pgn::Game<'_>| {
+            let mut position = parsed.start.clone();
+            parsed.replay(&mut position).map(|_| position)
+        };
+        let position = game.parse().and_then(replay).map_err(|cause| (game.line, cause))?;
         book.add(Start::from_position(&position));
     }
     Ok(())
