@@ -38,7 +38,7 @@ def correlation(bench: Bench) -> None:
         return statistics.correlation([row[field] for row in rows], [reference[row["id"]] for row in rows])
 
     atlas = bench.ours("eval --atlas --format json").json()
-    for name, rows in (("200k nodes", search(bench, "eval --nodes 200k")), ("the atlas", atlas)):
+    for name, rows in (("150k nodes", search(bench, "eval --nodes 150k")), ("the atlas", atlas)):
         bench.report(f"correlation with chessdb, {name}: cp", with_chessdb(rows, "cp"))
         floor = max(with_chessdb(rows, "cp"), 0.58 if rows is atlas else 0)
         bench.report("  value", with_chessdb(rows, "value"), at_least=floor)

@@ -35,7 +35,9 @@ def play(bench: Bench, starts: str, nodes: str) -> list[Tally]:
         bench.ours(f"select {sample} --band {BANDS[starts]} -o starts-960.epd", *common)
     else:
         bench.ours(f"list --start {SHOWCASE} -o starts-960.epd")
-    variety = "--pairs 210 --seed 1 --vary 8 --vary-margin 20 --vary-each-game"
+    # From a single start, eight plies leave too many games alike.
+    pairs, plies = (195, 8) if starts in BANDS else (200, 16)
+    variety = f"--pairs {pairs} --seed 1 --vary {plies} --vary-margin 20 --vary-each-game"
     line = f"match --from starts-960.epd --nodes {nodes} {variety} --rules extreme --pgn games.pgn --format json"
     summary = bench.ours(line, *common).json()
     bench.report(f"{starts} at {nodes} nodes: distinct games", summary["distinct_games"], at_least=385)
