@@ -21,9 +21,9 @@ def select(bench: Bench, line: str) -> tuple[Rows, dict[str, float]]:
 
 
 def coverage(bench: Bench) -> None:
-    for name in ("chess960", "dfrc"):
+    for name, size in (("chess960", 250), ("dfrc", 500)):
         for nodes in (40_000, 200_000):
-            line = f"eval --set {name} --sample 250 --seed {bench.options.seed} --nodes"
+            line = f"eval --set {name} --sample {size} --seed {bench.options.seed} --nodes"
             pairs = zip(search(bench, f"{line} {nodes}"), search(bench, f"{line} {5 * nodes}"), strict=True)
             covered = statistics.mean(abs(row["value"] - deep["value"]) <= 1.64 * row["error"] for row, deep in pairs)
             what = f"{name} at {nodes // 1000}k: value ± 1.64 error covers 5 times the nodes, %"
