@@ -81,7 +81,7 @@ impl Advice {
                 break;
             }
             advice.unknown.retain(|&played| {
-                let after = after(referee, played);
+                let after = referee.after(played);
                 let proven = [mover, !mover]
                     .into_iter()
                     .find_map(|side| Some((side, lookahead.prove(&after, side, plies)?)));
@@ -122,7 +122,7 @@ impl Advice {
         tables: Option<&crate::tablebase::Tables>,
     ) -> Vec<Known> {
         let extended = |known: &Known| {
-            let end = known.line.iter().fold(referee.clone(), |referee, &played| after(&referee, played));
+            let end = known.line.iter().fold(referee.clone(), |referee, &played| referee.after(played));
             let rest = tables.map(|tables| tables.best_line(end, LONGEST_LINE)).unwrap_or_default();
             Known { line: [&known.line[..], &rest].concat(), ..known.clone() }
         };
@@ -130,15 +130,9 @@ impl Advice {
     }
 }
 
-fn after(referee: &Referee, played: Move) -> Referee {
-    let mut after = referee.clone();
-    after.play(played);
-    after
-}
-
 /// The result of a move that ends the game, or leads into the tables.
 fn at_a_glance(referee: &Referee, played: Move, lookahead: &Lookahead<'_>) -> Option<Known> {
-    let (after, mover): (_, Color) = (after(referee, played), referee.position().turn());
+    let (after, mover): (_, Color) = (referee.after(played), referee.position().turn());
     let ended = after.ending().map(|ending| Verdict::now(Prospect::of(ending.outcome, !mover)));
     let reply = ended.or_else(|| lookahead.tables?.probe(after.position()))?;
     let is_countdown =

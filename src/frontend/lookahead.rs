@@ -60,8 +60,7 @@ impl Lookahead<'_> {
         // Captures both reach the tables and refute soonest.
         moves.sort_by_key(|played| !played.is_capture());
         let mut proofs = moves.into_iter().map(|played| {
-            let mut after = referee.clone();
-            after.play(played);
+            let after = referee.after(played);
             let mut proof = self.prove(&after, side, plies - 1)?;
             proof.line.push(played);
             Some(proof)

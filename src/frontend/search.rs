@@ -48,13 +48,6 @@ impl Task {
     fn legal(&self, text: UciMove) -> Option<Move> {
         text.to_move(self.referee.position()).ok()
     }
-
-    /// The position after `played`, if the game goes on.
-    fn after(&self, played: Move) -> Option<Referee> {
-        let mut after = self.referee.clone();
-        after.play(played);
-        after.ending().is_none().then_some(after)
-    }
 }
 
 impl<W: Write> Frontend<W> {
@@ -284,10 +277,9 @@ impl<W: Write> Frontend<W> {
         if !task.choices.contains(&played) {
             return Ok((task.choices.first().copied(), None));
         }
-        let mut after = task.referee.position().clone();
-        after.play_unchecked(played);
-        let reply = ponder.and_then(|ponder| ponder.parse::<UciMove>().ok()?.to_move(&after).ok());
-        Ok((Some(played), reply.filter(|_| !self.knows_better() || task.after(played).is_some())))
+        let after = task.referee.after(played);
+        let reply = ponder.and_then(|ponder| ponder.parse::<UciMove>().ok()?.to_move(after.position()).ok());
+        Ok((Some(played), reply.filter(|_| !self.knows_better() || after.ending().is_none())))
     }
 
     /// Passes on an `info` line, cut where the rules end the game and with any score that is certain.

@@ -60,6 +60,13 @@ impl Referee {
         self.hashes.push(current);
     }
 
+    /// The game as it would stand after a legal move.
+    pub(crate) fn after(&self, played: Move) -> Referee {
+        let mut after = self.clone();
+        after.play(played);
+        after
+    }
+
     /// How often the position has occurred, this time included.
     pub fn occurrences(&self) -> usize {
         self.occurrences

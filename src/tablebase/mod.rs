@@ -148,8 +148,7 @@ impl Tables {
     /// Every move with its verdict, the best first. A move that ends the game is judged by the referee.
     pub(crate) fn rank_moves(&self, referee: &Referee) -> Option<Vec<(Move, Verdict)>> {
         let judge = |played: Move| {
-            let mut after = referee.clone();
-            after.play(played);
+            let after = referee.after(played);
             let ended = after
                 .ending()
                 .map(|ending| Verdict::now(Prospect::of(ending.outcome, after.position().turn())));
