@@ -21,10 +21,16 @@ if [ -n "$missing" ]; then
     mkdir -p "$tools/apt/lists/partial"
     set -- -qq -o "Dir::State::Lists=$tools/apt/lists" -o "Dir::Cache=$tools/apt" -o "APT::Sandbox::User=$(id -un)"
     apt-get "$@" update
-    for package in $missing; do
+    # With the libraries that they need and this machine lacks.
+    packages=$(echo "$missing" | xargs apt-get "$@" --simulate --no-install-recommends install | awk '/^Inst/ { print $2 }')
+    for package in $packages; do
         (cd "$tools/apt" && apt-get "$@" download "$package" && dpkg -x "$package"_*.deb "$tools")
     done
 fi
+
+for libraries in "$tools"/usr/lib "$tools"/usr/lib/*-linux-*; do
+    export LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$libraries"
+done
 
 python3 -c 'import chess' 2>/dev/null || python3 -m pip install --quiet --target "$tools/python" chess==2.0.0
 
