@@ -1,7 +1,7 @@
 //! The range of evaluations that a selection keeps.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::str::FromStr;
 
 use shakmaty::Color;
@@ -16,7 +16,9 @@ use crate::text::excerpt;
 /// use fractal960::{Band, Side};
 ///
 /// assert_eq!("30..50cp".parse::<Band>()?, "0.30..0.50".parse()?);
-/// let tipping_point = "45..55%".parse::<Band>()?.favouring(Side::Either);
+/// assert_eq!(Band::centipawns(30..=50)?, "0.30..0.50".parse()?);
+/// let tipping_point = Band::win_percent(45.0..=55.0)?.favouring(Side::Either);
+/// assert_eq!(tipping_point.describe(), "45..55% for either side");
 /// # Ok::<_, fractal960::BandError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,7 +31,9 @@ pub struct Band {
 }
 
 /// Who is favoured.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 pub enum Side {
     /// White is favoured
     #[default]
@@ -40,7 +44,7 @@ pub enum Side {
     Either,
 }
 
-/// Why a text is no band.
+/// Why a text or a range is no band.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BandError(String);
@@ -50,13 +54,63 @@ pub struct BandError(String);
 pub(crate) struct Window(pub Vec<RangeInclusive<f64>>);
 
 impl Band {
+    /// The band of the Fractal proposal: +0.30 to +0.50 for White.
+    pub const FRACTAL: Band =
+        Band { low: 30.0, high: 50.0, by_win_chance: false, side: Side::White };
+
+    /// A range of the favoured side's advantage, such as `30..=50` or `90..`.
+    ///
+    /// # Errors
+    ///
+    /// If the range is empty, or open at both ends.
+    pub fn centipawns(range: impl RangeBounds<i32>) -> Result<Band, BandError> {
+        let edge = |bound: Bound<&i32>, inward: f64| match bound {
+            Bound::Included(&edge) => f64::from(edge),
+            Bound::Excluded(&edge) => f64::from(edge) + inward,
+            Bound::Unbounded => -inward * f64::INFINITY,
+        };
+        let (low, high) = (edge(range.start_bound(), 1.0), edge(range.end_bound(), -1.0));
+        if low > high || (low.is_infinite() && high.is_infinite()) {
+            return Err(BandError("a band needs at least one end, and the lower end first".into()));
+        }
+        Ok(Band { low, high, ..Band::FRACTAL })
+    }
+
+    /// A range of the win chance that the engine gives the favoured side, in percent.
+    ///
+    /// # Errors
+    ///
+    /// If the range is empty, or reaches outside 0 to 100.
+    pub fn win_percent(range: RangeInclusive<f64>) -> Result<Band, BandError> {
+        let (low, high) = range.into_inner();
+        if !(0.0 <= low && low <= high && high <= 100.0) {
+            return Err(BandError(
+                "a win chance lies between 0 and 100%, the lower end first".into(),
+            ));
+        }
+        let [low, high] = [low, high].map(|percent| (percent * 1e4).round() / 1e3);
+        Ok(Band { low, high, by_win_chance: true, side: Side::White })
+    }
+
+    /// The range and the side in words: `0.30..0.50 for White`.
+    // The shards of a selection know each other by this text, so it cannot change.
+    pub fn describe(self) -> String {
+        let side = match self.side {
+            Side::White => "White",
+            Side::Black => "Black",
+            Side::Either => "either side",
+        };
+        format!("{self} for {side}")
+    }
+
     /// The same band for another side. A band favours White until this is called.
     #[must_use]
     pub fn favouring(self, side: Side) -> Band {
         Band { side, ..self }
     }
 
-    pub(crate) fn side(self) -> Side {
+    /// Who is favoured.
+    pub fn side(self) -> Side {
         self.side
     }
 
@@ -65,7 +119,9 @@ impl Band {
     }
 
     fn colors(self) -> impl Iterator<Item = Color> {
-        Color::ALL.into_iter().filter(move |color| self.side != color.fold_wb(Side::Black, Side::White))
+        Color::ALL
+            .into_iter()
+            .filter(move |color| self.side != color.fold_wb(Side::Black, Side::White))
     }
 
     /// A mate is in no band.
@@ -85,7 +141,8 @@ impl Band {
             let (mut low, mut high) = (self.low.ceil(), self.high.floor());
             if self.by_win_chance {
                 (low, high) = (f64::NEG_INFINITY, f64::INFINITY);
-                for (cp, wdl) in examples.clone().filter_map(|example| example.cp.zip(example.wdl)) {
+                for (cp, wdl) in examples.clone().filter_map(|example| example.cp.zip(example.wdl))
+                {
                     let cp = f64::from(ForMover::from_white(cp, color).0);
                     match f64::from(ForMover::from_white(wdl, color).0.win) {
                         win if win < self.low => low = low.max(cp + 1.0),
@@ -116,8 +173,9 @@ impl Window {
 
     /// The chance that a normally distributed value rounds to one inside.
     pub(crate) fn chance(&self, mean: f64, deviation: f64) -> f64 {
-        let below =
-            |edge: f64| 0.5 * libm::erfc((mean - edge) / (deviation.max(0.1) * std::f64::consts::SQRT_2));
+        let below = |edge: f64| {
+            0.5 * libm::erfc((mean - edge) / (deviation.max(0.1) * std::f64::consts::SQRT_2))
+        };
         self.0
             .iter()
             .map(|range| below(range.end() + 0.5) - below(range.start() - 0.5))
@@ -128,9 +186,11 @@ impl Window {
 
 /// The two ends, either of which may be empty. A dash separates them only after a digit or unit.
 fn split_ends(text: &str) -> Option<(&str, &str)> {
-    let after_number =
-        |&(at, _): &(usize, &str)| text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '%');
-    let at_dash = || text.match_indices('-').find(after_number).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let after_number = |&(at, _): &(usize, &str)| {
+        text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '%')
+    };
+    let at_dash =
+        || text.match_indices('-').find(after_number).map(|(at, _)| (&text[..at], &text[at + 1..]));
     text.split_once("..").or_else(at_dash).filter(|_| !text.contains("..."))
 }
 
@@ -139,12 +199,17 @@ impl FromStr for Band {
 
     fn from_str(typed: &str) -> Result<Band, BandError> {
         let refuse = |why: &str| BandError(format!("`{}` {why}", excerpt(typed)));
-        let malformed = || refuse("is no band; write 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55%");
-        let text =
-            typed.to_lowercase().replace(char::is_whitespace, "").replace(',', ".").replace(['−', '–'], "-");
+        let malformed =
+            || refuse("is no band; write 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55%");
+        let text = typed
+            .to_lowercase()
+            .replace(char::is_whitespace, "")
+            .replace(',', ".")
+            .replace(['−', '–'], "-");
         let (low, high) = split_ends(&text).ok_or_else(malformed)?;
         let unit = ["cp", "%"].into_iter().find(|unit| low.ends_with(unit) || high.ends_with(unit));
-        let [low, high] = [low, high].map(|end| unit.and_then(|unit| end.strip_suffix(unit)).unwrap_or(end));
+        let [low, high] =
+            [low, high].map(|end| unit.and_then(|unit| end.strip_suffix(unit)).unwrap_or(end));
         let scale = match unit {
             None => 100.0,
             Some("%") => 10.0,
@@ -198,7 +263,13 @@ impl fmt::Display for Band {
             _ if edge.fract() == 0.0 => format!("{:.2}", edge / 100.0),
             _ => format!("{:.5}", edge / 100.0).trim_end_matches('0').to_owned(),
         };
-        write!(f, "{}..{}{}", end(self.low), end(self.high), if self.by_win_chance { "%" } else { "" })
+        write!(
+            f,
+            "{}..{}{}",
+            end(self.low),
+            end(self.high),
+            if self.by_win_chance { "%" } else { "" }
+        )
     }
 }
 
@@ -215,12 +286,20 @@ mod tests {
 
     fn measure(value: i32, win: u16, loss: u16) -> Measure {
         let wdl = Some(Wdl { win, draw: 1000 - win - loss, loss });
-        Measure { value: Some(value), cp: Some(value), earlier: [None; 2], wdl, nodes: 1 }
+        Measure {
+            value: Some(value),
+            cp: Some(value),
+            error: None,
+            is_mirrored: false,
+            wdl,
+            nodes: 1,
+        }
     }
 
     #[test]
     fn every_spelling_is_read() {
-        for text in ["0.3-0.5", "0,30..0,50", "30..50cp", "30cp-50CP", "+0.30 .. +0.50", ".3–.5"] {
+        for text in ["0.3-0.5", "0,30..0,50", "30..50cp", "30cp-50CP", "+0.30 .. +0.50", ".3–.5"]
+        {
             assert_eq!(band(text).to_string(), "0.30..0.50", "{text}");
         }
         assert_eq!(band("-0.5--0.3"), band("-0.5..-0.3"));
@@ -230,16 +309,39 @@ mod tests {
     }
 
     #[test]
+    fn ranges_give_the_same_bands_as_text() {
+        assert_eq!(Band::centipawns(30..51), Ok(band("0.30..0.50")));
+        assert_eq!(Band::centipawns(..=-20), Ok(band("..-0.20")));
+        assert_eq!(Band::win_percent(4.1..=55.0), Ok(band("4.1..55%")));
+        assert!(Band::centipawns(..).is_err() && Band::centipawns(30..30).is_err());
+        assert!(
+            Band::win_percent(f64::NAN..=5.0).is_err() && Band::win_percent(5.0..=101.0).is_err()
+        );
+    }
+
+    #[test]
     fn bare_tens_get_both_readings() {
         let error = "30..50".parse::<Band>().unwrap_err().to_string();
-        assert!(["30..50cp", "0.30..0.50", "30..50%"].iter().all(|hint| error.contains(hint)), "{error}");
+        assert!(
+            ["30..50cp", "0.30..0.50", "30..50%"].iter().all(|hint| error.contains(hint)),
+            "{error}"
+        );
     }
 
     #[test]
     fn nonsense_is_refused() {
-        for text in
-            ["", "..", "0.3", "0.5..0.3", "nan..1", "1..inf", "0...5", "90..110%", "30cp..50%", "1e2..1e3"]
-        {
+        for text in [
+            "",
+            "..",
+            "0.3",
+            "0.5..0.3",
+            "nan..1",
+            "1..inf",
+            "0...5",
+            "90..110%",
+            "30cp..50%",
+            "1e2..1e3",
+        ] {
             assert!(text.parse::<Band>().is_err(), "{text}");
         }
     }

@@ -7,12 +7,22 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::limit::LONGEST_WAIT;
-use crate::text::excerpt;
+use crate::text::{ParseError, excerpt};
 
-/// `[MOVES/]TIME[+INCREMENT]`, with times in seconds or as `MINUTES:SECONDS`.
+/// A player's time for a game. As text it is `[MOVES/]TIME[+INCREMENT]`, with times in seconds or
+/// as `MINUTES:SECONDS`.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use fractal960::TimeControl;
+///
+/// let control = TimeControl::new(Duration::from_secs(10), Duration::from_millis(100));
+/// assert_eq!("10+0.1".parse(), Ok(control));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct TimeControl {
+pub struct TimeControl {
     /// The time is granted again after this many moves.
     moves: Option<u32>,
     time: Duration,
@@ -28,9 +38,29 @@ pub(crate) struct Clock {
 }
 
 impl TimeControl {
+    /// A time for the whole game, and an increment for each move. Both are counted in whole
+    /// milliseconds, up to a year, and the first move gets at least one.
+    pub fn new(time: Duration, increment: Duration) -> TimeControl {
+        let whole =
+            |time: Duration| Duration::from_millis(time.min(LONGEST_WAIT).as_millis() as u64);
+        let increment = whole(increment);
+        let least = Duration::from_millis(increment.is_zero().into());
+        TimeControl { moves: None, time: whole(time).max(least), increment }
+    }
+
+    /// The same time, granted again after every so many moves. With 0 it is granted once.
+    #[must_use]
+    pub fn for_moves(self, moves: u32) -> TimeControl {
+        TimeControl { moves: (moves > 0).then_some(moves), ..self }
+    }
+
     pub(crate) fn start(self) -> Clock {
         // The first move has its increment too, as in other match runners.
-        Clock { left: self.time + self.increment, increment: self.increment, moves_to_go: self.moves }
+        Clock {
+            left: self.time + self.increment,
+            increment: self.increment,
+            moves_to_go: self.moves,
+        }
     }
 
     /// The clock after a move that took `spent`.
@@ -53,20 +83,24 @@ fn read_time(text: &str) -> Option<Duration> {
 }
 
 impl FromStr for TimeControl {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<TimeControl, String> {
+    fn from_str(text: &str) -> Result<TimeControl, ParseError> {
         let read = || {
             let (moves, rest) = match text.trim().split_once('/') {
                 Some((moves, rest)) => (Some(moves.parse().ok().filter(|&moves| moves > 0)?), rest),
                 None => (None, text.trim()),
             };
             let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-            let control = TimeControl { moves, time: read_time(time)?, increment: read_time(increment)? };
+            let control =
+                TimeControl { moves, time: read_time(time)?, increment: read_time(increment)? };
             (!control.start().left.is_zero()).then_some(control)
         };
         read().ok_or_else(|| {
-            format!("`{}` is no time control; write seconds as in 10+0.1, 40/60 or 1:30+1", excerpt(text))
+            let text = excerpt(text);
+            ParseError(format!(
+                "`{text}` is no time control; write seconds as in 10+0.1, 40/60 or 1:30+1"
+            ))
         })
     }
 }
@@ -93,9 +127,9 @@ impl From<TimeControl> for String {
 }
 
 impl TryFrom<String> for TimeControl {
-    type Error = String;
+    type Error = ParseError;
 
-    fn try_from(text: String) -> Result<TimeControl, String> {
+    fn try_from(text: String) -> Result<TimeControl, ParseError> {
         text.parse()
     }
 }

@@ -4,8 +4,25 @@
 //! engine and keeps the results in a [`Store`], [`select`] keeps those in a [`Band`], and an
 //! [`Exporter`] writes them. A [`Referee`] tells how a game from such a start ends.
 //!
-//! The library prints nothing. It needs a tokio runtime with time and I/O enabled, and this
-//! example needs Stockfish.
+//! Each further job has a module:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`engine`] | Running one engine: analysing, playing and checking it |
+//! | [`evaluate`] | Choosing between an engine, a store and the atlas |
+//! | [`atlas`], [`store`] | Reading evaluations without an engine |
+//! | [`cost`] | Estimating how long work will take |
+//! | [`play`] | Matches, with events for moves and games |
+//! | [`stats`] | Elo and the sequential test |
+//! | [`judge`] | Scoring recorded games |
+//! | [`draw`] | Drawing starts, and proving a method fair |
+//! | [`tablebase`], [`frontend`] | Endgame tables, and a UCI engine for the Extreme rules |
+//! | [`cluster`] | Shards, merging stores, and Slurm |
+//! | [`report`] | The HTML page |
+//!
+//! The library prints nothing. It needs a tokio runtime with time and I/O enabled. The default
+//! feature `cli` adds the command line, and can be turned off. The examples that search need
+//! Stockfish.
 //!
 //! ```
 //! use fractal960::{Castling, Criteria, EngineSpec, Evaluator, Exporter, Format, Limit, Set, Store};
@@ -35,31 +52,34 @@ mod record;
 mod rules;
 mod score;
 mod seed;
+mod serde_text;
 mod shard;
 mod start;
 mod text;
 
 // Services
-mod atlas;
-mod engine;
+pub mod atlas;
+pub mod engine;
 mod formats;
 mod pool;
-mod stats;
-mod store;
-mod tablebase;
+pub mod stats;
+pub mod store;
+pub mod tablebase;
 mod uci;
 
 // Stages
-mod cluster;
-mod draw;
-mod evaluate;
-mod frontend;
-mod judge;
-mod play;
-mod report;
+pub mod cluster;
+pub mod cost;
+pub mod draw;
+pub mod evaluate;
+pub mod frontend;
+pub mod judge;
+pub mod play;
+pub mod report;
 mod select;
 
-/// The command line, which is public only for the binary's sake.
+/// The command line, which is public only for the sake of the binary and its tests.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "fuzzing")]
@@ -68,15 +88,17 @@ pub mod cli;
 pub mod fuzz;
 
 pub use band::{Band, BandError, Side};
+pub use clock::TimeControl;
 pub use engine::{EngineError, EngineSpec, Fault, SpecError};
 pub use evaluate::{EvaluateError, Evaluator, Failure, Order, Progress, Results};
-pub use formats::{Exporter, Format, ReadError, read_starts};
+pub use formats::{Exporter, Format, Output, ReadError, read_starts, read_starts_with_notes};
 pub use limit::Limit;
 pub use record::{Evaluation, Iteration, Row};
-pub use rules::{Ending, Reason, Referee, RuleSet, Rules, Stalemate};
-pub use score::{Score, Wdl};
-pub use select::{Criteria, Selection, Stats, select};
+pub use rules::{Ending, IllegalMove, Reason, Referee, RuleSet, Rules, Stalemate};
+pub use score::{ForMover, Score, Wdl};
+pub use select::{Criteria, Firmness, Selection, Stats, select};
 /// The chess crate whose positions and moves appear in this one's interface.
 pub use shakmaty;
-pub use start::{BackRank, Castling, Filter, Set, Start, StartError, Starts, Symmetry};
+pub use start::{BackRank, Castling, Filter, Opening, Set, Start, StartError, Starts, Symmetry};
 pub use store::{Store, StoreError};
+pub use text::ParseError;

@@ -12,7 +12,7 @@ use crate::text::excerpt;
 /// ```
 /// assert_eq!(fractal960::Limit::nodes(200_000).to_string(), "200k nodes");
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Limit {
     /// Nodes to search.
@@ -45,9 +45,41 @@ impl Limit {
         Limit { nodes: None, depth: None, movetime: Some(milliseconds.max(1)) }
     }
 
+    /// A search that ends at this limit or the other, whichever comes first.
+    ///
+    /// ```
+    /// use fractal960::Limit;
+    ///
+    /// assert_eq!(Limit::depth(20).or(Limit::movetime(500)).to_string(), "depth 20 or 500 ms");
+    /// ```
+    #[must_use]
+    pub fn or(self, other: Limit) -> Limit {
+        fn least<T: Ord>(a: Option<T>, b: Option<T>) -> Option<T> {
+            a.into_iter().chain(b).min()
+        }
+        Limit {
+            nodes: least(self.nodes, other.nodes),
+            depth: least(self.depth, other.depth),
+            movetime: least(self.movetime, other.movetime),
+        }
+    }
+
+    /// The nodes, if nothing else limits the search.
+    pub(crate) fn nodes_alone(self) -> Option<u64> {
+        self.nodes.filter(|_| self.depth.is_none() && self.movetime.is_none())
+    }
+
     /// The first of whichever are given; `None` if none is.
-    pub(crate) fn first_of(nodes: Option<u64>, depth: Option<u32>, movetime: Option<u64>) -> Option<Limit> {
-        (nodes.is_some() || depth.is_some() || movetime.is_some()).then_some(Limit { nodes, depth, movetime })
+    pub(crate) fn first_of(
+        nodes: Option<u64>,
+        depth: Option<u32>,
+        movetime: Option<u64>,
+    ) -> Option<Limit> {
+        (nodes.is_some() || depth.is_some() || movetime.is_some()).then_some(Limit {
+            nodes,
+            depth,
+            movetime,
+        })
     }
 
     /// A search with about `factor` times the work. A ply is taken to cost half as much again.
@@ -70,7 +102,11 @@ impl Limit {
             Some(milliseconds) => {
                 milliseconds as f64 / 900.0 + timeout.map_or(10.0, |wait| wait.as_secs_f64())
             }
-            None => timeout.map(|wait| wait.as_secs_f64()).or(for_nodes).or(for_depth).unwrap_or(f64::MAX),
+            None => timeout
+                .map(|wait| wait.as_secs_f64())
+                .or(for_nodes)
+                .or(for_depth)
+                .unwrap_or(f64::MAX),
         };
         Duration::from_secs_f64(seconds.min(LONGEST_WAIT.as_secs_f64()))
     }
@@ -110,22 +146,19 @@ pub(crate) fn parse_count<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
         .filter(|number| clear && number.fract() == 0.0 && (1.0..=1e15).contains(number))
         .and_then(|number| T::try_from(number as u64).ok())
         .ok_or_else(|| {
-            format!("`{}` is no count; write a whole number from 1, such as 5000, 200k or 2M", excerpt(text))
+            format!(
+                "`{}` is no count; write a whole number from 1, such as 5000, 200k or 2M",
+                excerpt(text)
+            )
         })
 }
 
 /// Reads a depth that every engine's counters can hold.
 pub(crate) fn parse_depth(text: &str) -> Result<u32, String> {
     let depth = text.trim().parse().ok().filter(|depth| (1..=245).contains(depth));
-    depth.ok_or_else(|| format!("`{}` is no depth; write a whole number from 1 to 245", excerpt(text)))
-}
-
-/// Reads a positive number of seconds.
-pub(crate) fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .filter(|seconds| !seconds.is_zero() && *seconds <= LONGEST_WAIT)
-        .ok_or_else(|| format!("`{}` is no number of seconds between 0 and a year", excerpt(text)))
+    depth.ok_or_else(|| {
+        format!("`{}` is no depth; write a whole number from 1 to 245", excerpt(text))
+    })
 }
 
 #[cfg(test)]
@@ -134,7 +167,9 @@ mod tests {
 
     #[test]
     fn counts_take_suffixes() {
-        for (text, count) in [("5000", 5000), ("200k", 200_000), ("2M", 2_000_000), ("1.1m", 1_100_000u64)] {
+        for (text, count) in
+            [("5000", 5000), ("200k", 200_000), ("2M", 2_000_000), ("1.1m", 1_100_000u64)]
+        {
             assert_eq!(parse_count(text), Ok(count));
         }
         for text in ["0", "-5", "1.5", "5.000", "k", "", "inf", "nan", "1e400", "2MM", "5,000"] {
@@ -151,6 +186,8 @@ mod tests {
 
     #[test]
     fn a_timeout_never_cuts_a_movetime_short() {
-        assert!(Limit::movetime(5000).patience(Some(Duration::from_secs(1))) > Duration::from_secs(6));
+        assert!(
+            Limit::movetime(5000).patience(Some(Duration::from_secs(1))) > Duration::from_secs(6)
+        );
     }
 }

@@ -1,17 +1,17 @@
 //! Everything that differs between operating systems.
 
 pub(crate) use scheduling::{allowed_cpus, keep_to_cpu};
-pub(crate) use system::{ProcessGroup, may_be_terminated, termination, use_ordinary_permissions};
+#[cfg(feature = "cli")]
+pub(crate) use system::termination;
+pub(crate) use system::{ProcessGroup, file_version, may_be_terminated, use_ordinary_permissions};
 
 #[cfg(unix)]
 mod system {
-    use std::fs::Permissions;
+    use std::fs::{Metadata, Permissions};
     use std::io;
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Child, Command, ExitStatus, Stdio};
-
-    use tokio::signal::unix::{SignalKind, signal};
 
     /// A process group that dies when this is dropped, or when we die, even by SIGKILL.
     ///
@@ -39,7 +39,8 @@ mod system {
 
     impl Drop for ProcessGroup {
         fn drop(&mut self) {
-            // SAFETY: killpg touches no memory. The leader is not yet reaped, so the id is still ours.
+            // SAFETY: killpg touches no memory. The leader is not yet reaped, so the id is still
+            // ours.
             unsafe { libc::killpg(self.leader.id().cast_signed(), libc::SIGKILL) };
             let _ = self.leader.wait();
         }
@@ -47,7 +48,10 @@ mod system {
 
     /// Starts listening for requests to end. Each call of the result waits for the next one and
     /// gives the exit status that reports it.
+    #[cfg(feature = "cli")]
     pub(crate) fn termination() -> io::Result<impl AsyncFnMut() -> u8> {
+        use tokio::signal::unix::{SignalKind, signal};
+
         let mut interrupt = signal(SignalKind::interrupt())?;
         let mut terminate = signal(SignalKind::terminate())?;
         Ok(async move || {
@@ -62,6 +66,11 @@ mod system {
     pub(crate) fn may_be_terminated(status: ExitStatus) -> bool {
         matches!(status.signal(), Some(libc::SIGTERM | libc::SIGINT))
             || matches!(status.code(), Some(0 | 130 | 143))
+    }
+
+    /// Numbers that change whenever a file is written or replaced, even if its date is set back.
+    pub(crate) fn file_version(file: &Metadata) -> [i64; 3] {
+        [file.ino().cast_signed(), file.ctime(), file.ctime_nsec()]
     }
 
     /// Gives a temporary file the permissions of an ordinary new one, not private ones.
@@ -85,6 +94,7 @@ mod system {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn termination() -> io::Result<impl AsyncFnMut() -> u8> {
         Ok(async || match tokio::signal::ctrl_c().await {
             Ok(()) => 130,
@@ -95,6 +105,10 @@ mod system {
     /// Ctrl-C reaches every process of a console.
     pub(crate) fn may_be_terminated(_: std::process::ExitStatus) -> bool {
         true
+    }
+
+    pub(crate) fn file_version(_: &std::fs::Metadata) -> [i64; 3] {
+        [0; 3]
     }
 
     pub(crate) fn use_ordinary_permissions(_: &mut tempfile::Builder<'_, '_>) {}

@@ -6,18 +6,19 @@ use std::ops::Neg;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-/// An engine's verdict on a position, from White's side.
+/// An engine's score for a position, from White's side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Score {
     /// Hundredths of a pawn.
     Cp(i32),
-    /// Mate in this many moves, negative if Black gives it. 0 means that the game has ended in mate.
+    /// Mate in this many moves, negative if Black gives it. 0 means that the game has ended in
+    /// mate.
     Mate(i32),
 }
 
 /// The engine's chances, in thousandths, from White's side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wdl {
     /// White wins.
     pub win: u16,
@@ -29,14 +30,16 @@ pub struct Wdl {
 
 /// A score or chances from the side of the player to move, as UCI, EPD and PGN comments give them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct ForMover<T>(pub T);
+pub struct ForMover<T>(pub T);
 
 impl<T: Neg<Output = T>> ForMover<T> {
-    pub(crate) fn from_white(value: T, mover: Color) -> ForMover<T> {
+    /// White's view as `mover` sees it.
+    pub fn from_white(value: T, mover: Color) -> ForMover<T> {
         ForMover(if mover.is_white() { value } else { -value })
     }
 
-    pub(crate) fn for_white(self, mover: Color) -> T {
+    /// The same from White's side, given who is to move.
+    pub fn for_white(self, mover: Color) -> T {
         ForMover::from_white(self.0, mover).0
     }
 }

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
-/// What a user passes as `--seed`.
+/// A number from which every random choice of a job follows.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Seed(pub u64);
 
@@ -32,16 +32,19 @@ impl Seed {
     }
 
     /// A random-looking number that depends only on the seed and `name`.
-    pub(crate) fn lot(self, name: &[u8]) -> u64 {
+    pub(crate) fn hash(self, name: &[u8]) -> u64 {
         let hash = Sha256::new().chain_update(self.0.to_le_bytes()).chain_update(name).finalize();
-        hash.iter().take(8).fold(0, |lot, &byte| lot << 8 | u64::from(byte))
+        hash.iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
     }
 }
 
 impl Random {
-    /// Seeded from the operating system's randomness.
-    pub(crate) fn unpredictable() -> Random {
-        Random(ChaCha8Rng::from_seed(rand::random()))
+    /// From the seed, or else from the operating system's randomness.
+    pub(crate) fn for_draw(seed: Option<u64>) -> Random {
+        seed.map_or_else(
+            || Random(ChaCha8Rng::from_seed(rand::random())),
+            |seed| Seed(seed).stream(Purpose::Draw, 0),
+        )
     }
 
     /// One of `0..bound`, each exactly as likely.

@@ -3,6 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+/// Why a text is not the value that it should be. The message says what to write instead.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);
+
 /// Reads UTF-8, or else Windows-1252, which is a superset of Latin-1.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
@@ -13,7 +18,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Replaces line breaks and other control characters, which could end a record or steer a terminal.
 pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
 }
 
 /// The beginning of `text`, short enough to quote in a message.
@@ -26,7 +35,11 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// `921600` as `921,600`.
 pub(crate) fn grouped(number: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(number.try_into().unwrap_or_default()).to_string()
+    let mut digits = number.try_into().unwrap_or_default().to_string();
+    for place in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(place, ',');
+    }
+    digits
 }
 
 /// `1 start`, `2 starts`, `3 searches`.
@@ -55,9 +68,9 @@ pub(crate) fn pawns(centipawns: i32) -> String {
     format!("{:+.2}", f64::from(centipawns) / 100.0)
 }
 
-/// The name that a choice has on the command line.
-pub(crate) fn value_name(choice: &impl clap::ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+/// The variant of an enum that is displayed as `name`, in any case.
+pub(crate) fn variant_named<T: strum::VariantArray + ToString + Copy>(name: &str) -> Option<T> {
+    T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(name))
 }
 
 /// Reads a settings file, in any encoding that an editor may have saved it in.
@@ -70,5 +83,21 @@ pub(crate) fn read_small_file(path: &std::path::Path) -> std::io::Result<String>
 
 /// Drops a byte order mark, and turns the UTF-16 that it announces into UTF-8.
 pub(crate) fn without_bom<R: std::io::Read>(reader: R) -> impl std::io::Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!(
+            [0, 999, 1000, 921_600, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "921,600", "1,234,567"]
+        );
+    }
 }

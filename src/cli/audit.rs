@@ -49,9 +49,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         (Format::Table, Some(method)) => {
             Ok(destination.output.write(|out| explain(out, method, &audit(method)))?)
         }
-        (Format::Table, None) => destination
-            .write_records(TABLE_COLUMNS, audits.map(|(method, audit)| table_cells(method, &audit))),
-        _ => destination.write_records(COLUMNS, audits.map(|(method, audit)| cells(method, &audit))),
+        (Format::Table, None) => destination.write_records(
+            TABLE_COLUMNS,
+            audits.map(|(method, audit)| table_cells(method, &audit)),
+        ),
+        _ => {
+            destination.write_records(COLUMNS, audits.map(|(method, audit)| cells(method, &audit)))
+        }
     }
 }
 
@@ -59,10 +63,13 @@ fn cells(method: Method, audit: &Audit) -> Vec<Cell> {
     let (least, most) = audit.extremes();
     let figures = [least, most, audit.total_variation(), audit.expected_throws];
     let favoured = audit.classes.get(&most).filter(|_| !audit.is_uniform()).into_iter().flatten();
-    let mut cells = vec![method.to_string().into(), audit.reachable().into(), audit.is_uniform().into()];
+    let mut cells =
+        vec![method.to_string().into(), audit.reachable().into(), audit.is_uniform().into()];
     cells.extend(figures.map(|figure| decimal(figure).into()));
     cells.extend(figures.map(|figure| figure.to_string().into()));
-    cells.push(Cell::List(audit.classes.keys().map(|probability| probability.to_string().into()).collect()));
+    cells.push(Cell::List(
+        audit.classes.keys().map(|probability| probability.to_string().into()).collect(),
+    ));
     cells.push(Cell::List(audit.classes.values().map(|starts| starts.len().into()).collect()));
     cells.push(Cell::List(favoured.map(|&number| number.into()).collect()));
     cells
@@ -83,7 +90,11 @@ fn table_cells(method: Method, audit: &Audit) -> Vec<Cell> {
 
 fn explain(out: &mut dyn Write, method: Method, audit: &Audit) -> io::Result<()> {
     let verdict = if audit.is_uniform() { "fair" } else { "biased" };
-    writeln!(out, "{method} is {verdict}. It can reach {} of the 960 starts.\n", audit.reachable())?;
+    writeln!(
+        out,
+        "{method} is {verdict}. It can reach {} of the 960 starts.\n",
+        audit.reachable()
+    )?;
     for (&probability, starts) in audit.classes.iter().rev() {
         let examples = if audit.is_uniform() {
             String::new()

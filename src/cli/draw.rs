@@ -1,14 +1,12 @@
-use itertools::Itertools;
+use std::io::{BufRead, Read, Write};
 
 use super::exit::wrong_call;
 use super::flags::{BookFlags, Destination, StartFlags};
-use super::throws::{Supply, Thrower};
-use crate::draw::{Method, audit, lot};
-use crate::formats::{Exporter, Format, diagram};
+use crate::draw::{self, Drawn, Method, Prompt, Step, Throws};
+use crate::formats::{Exporter, Format};
 use crate::limit::parse_count;
-use crate::seed::{Purpose, Random, Seed};
-use crate::start::{Start, Starts};
-use crate::text::counted;
+use crate::start::Starts;
+use crate::text::{counted, decode};
 
 /// Pick a start by dice, coins, pawns, or a lot that players can check
 #[derive(Debug, clap::Args)]
@@ -31,7 +29,8 @@ pub(super) struct Args {
     /// Print the pool and its SHA-256, to publish before a draw by --beacon
     #[arg(long, conflicts_with_all = ["method", "rolls", "interactive", "count", "beacon"])]
     commit: bool,
-    /// Order the pool by the SHA-256 of this text and each FEN; use a public value that nobody knew beforehand
+    /// Order the pool by the SHA-256 of this text and each FEN; use a public value that nobody knew
+    /// beforehand
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with_all = ["method", "rolls", "interactive"])]
     beacon: Option<String>,
     #[command(flatten)]
@@ -52,64 +51,55 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             args.method
         ));
     }
-    let mut pool = args.pool.load_some()?;
-    if args.pool.lists_starts() {
-        pool = pool.iter().unique_by(|start| start.fen(destination.castling)).collect();
-    }
+    let pool = args.pool.load_some()?.without_repeats();
     if args.commit {
         return commit(&pool, destination);
     }
     let count = args.count.unwrap_or(if args.beacon.is_some() { pool.len() } else { 1 });
-    if count > pool.len() {
-        return wrong_call(format!(
-            "cannot draw {count} without repeats from {}",
-            counted(pool.len(), "start")
-        ));
-    }
+
     if count > 1 && destination.format == Format::Svg {
         return wrong_call("an SVG holds one diagram; `fractal960 report` makes a handout of many");
     }
-    let mut random =
-        args.pool.seed.map_or_else(Random::unpredictable, |seed| Seed(seed).stream(Purpose::Draw, 0));
     let (drawn, account) = match &args.beacon {
-        Some(beacon) if beacon.trim().is_empty() => {
-            return wrong_call("the beacon is empty; give the public value that was agreed on");
-        }
         Some(beacon) => {
-            note!("SHA-256 of the pool: {}", lot::commitment(&pool, destination.castling));
-            (lot::order(&pool, destination.castling, beacon).pick(0..count), Vec::new())
+            let drawn = draw::by_beacon(&pool, count, beacon, destination.castling)?;
+            note!("SHA-256 of the pool: {}", draw::commitment(&pool, destination.castling));
+            (drawn, Vec::new())
         }
-        None if args.method == Method::Random => (pool.pick(random.order(pool.len(), count)), Vec::new()),
-        None => by_procedure(args, count, random)?,
+        None if args.method == Method::Random => {
+            (draw::at_random(&pool, count, args.pool.seed)?, Vec::new())
+        }
+        None => by_method(args, count).map(|Drawn { starts, account }| (starts, account))?,
     };
     present(&drawn, if has_throws || count == 1 { &account } else { &[] }, &destination)
 }
 
 fn commit(pool: &Starts, mut destination: Destination) -> anyhow::Result<()> {
-    let hash = lot::commitment(pool, destination.castling);
+    let hash = draw::commitment(pool, destination.castling);
     if !matches!(destination.format, Format::Table | Format::Fen) {
         return wrong_call(
             "the pool is published as plain FEN lines, which is what its SHA-256 covers; use -o pool.fen",
         );
     }
     destination.format = Format::Fen;
-    destination
-        .output
-        .write(|out| Exporter::new(Format::Fen, destination.castling).write_starts(out, pool.iter()))?;
+    destination.output.write(|out| {
+        Exporter::new(Format::Fen, destination.castling).write_starts(out, pool.iter())
+    })?;
     destination.announce(&counted(pool.len(), "start"));
     // Standard output holds either the pool or its hash, so that a redirected pool has that hash.
     match destination.output.path() {
-        Some(path) => {
-            crate::formats::Output::Stdout.write(|out| writeln!(out, "{hash}  {}", path.display()))?
-        }
+        Some(path) => crate::formats::Output::Stdout
+            .write(|out| writeln!(out, "{hash}  {}", path.display()))?,
         None => note!("SHA-256 of the pool: {hash}"),
     }
-    note!("Publish both, and name a beacon that is not yet known. Then draw with --from and --beacon.");
+    note!(
+        "Publish both, and name a beacon that is not yet known. Then draw with --from and --beacon."
+    );
     Ok(())
 }
 
-fn by_procedure(args: &Args, count: usize, random: Random) -> anyhow::Result<(Starts, Vec<String>)> {
-    let fairness = audit(args.method);
+fn by_method(args: &Args, count: usize) -> anyhow::Result<Drawn> {
+    let fairness = draw::audit(args.method);
     if !fairness.is_uniform() {
         let (least, most) = fairness.extremes();
         note!(
@@ -117,34 +107,36 @@ fn by_procedure(args: &Args, count: usize, random: Random) -> anyhow::Result<(St
             args.method
         );
     }
-    let mut thrower = Thrower::new(match &args.rolls {
-        Some(rolls) => Supply::Given(split_throws(rolls)),
-        None if args.interactive => Supply::Asked,
-        None => Supply::Simulated(Box::new(random)),
-    });
-    let mut ranks = Vec::new();
-    while ranks.len() < count {
-        match args.method.draw(&mut thrower)? {
-            rank if ranks.contains(&rank) && args.interactive => note!("{rank} was drawn before; draw again"),
-            rank if ranks.contains(&rank) => {
-                thrower.account.push(format!("{rank} was drawn before; draw again"))
-            }
-            rank => ranks.push(rank),
-        }
-    }
-    thrower.finish()?;
-    Ok((ranks.into_iter().map(|rank| Start::from_ranks(rank, rank)).collect(), thrower.account))
+    let draw = |throws: Throws<'_>| draw::by_method(args.method, count, throws);
+    Ok(match &args.rolls {
+        Some(rolls) => draw(Throws::given(rolls)),
+        None if args.interactive => draw(Throws::Asked(&mut Terminal)),
+        None => draw(Throws::Simulated(args.pool.seed)),
+    }?)
 }
 
-/// Coin flips may be run together, as in `HTTHHTHTTH`.
-fn split_throws(text: &str) -> std::collections::VecDeque<String> {
-    let words = text.split([',', ';', ' ']).filter(|word| !word.is_empty());
-    let is_flips = |word: &str| word.len() > 2 && word.chars().all(|flip| "01htHT".contains(flip));
-    words
-        .flat_map(|word| {
-            if is_flips(word) { word.chars().map(String::from).collect() } else { vec![word.to_owned()] }
-        })
-        .collect()
+/// Asks for each throw on standard error, and reads it from standard input.
+struct Terminal;
+
+impl Prompt for Terminal {
+    fn ask(&mut self, number: usize, step: Step<'_>) -> Option<usize> {
+        loop {
+            let _ = write!(std::io::stderr(), "Throw {number}, {step}: ");
+            let mut line = Vec::new();
+            if !matches!(std::io::stdin().lock().take(1000).read_until(b'\n', &mut line), Ok(1..)) {
+                note!("\nThe input ended before throw {number}.");
+                return None;
+            }
+            match step.read(decode(&line).trim()) {
+                Ok(face) => return Some(face),
+                Err(why) => note!("{why}; try again"),
+            }
+        }
+    }
+
+    fn tell(&mut self, line: &str) {
+        note!("{line}");
+    }
 }
 
 fn present(drawn: &Starts, account: &[String], destination: &Destination) -> anyhow::Result<()> {
@@ -157,7 +149,7 @@ fn present(drawn: &Starts, account: &[String], destination: &Destination) -> any
             writeln!(out, "a  b  c  d  e  f  g  h\n{}\n", account.join("\n"))?;
         }
         if drawn.len() == 1 {
-            writeln!(out, "{}\n", diagram::text(&drawn.at(0)))?;
+            writeln!(out, "{}\n", drawn.at(0).diagram())?;
         }
         Exporter::new(Format::Table, destination.castling).write_starts(out, drawn.iter())
     })?)

@@ -1,7 +1,5 @@
-use std::time::Duration;
-
 use super::flags::OutputFlags;
-use crate::engine::{self, EngineSpec, profile};
+use crate::engine::{self, EngineSpec, Installed};
 use crate::formats::{Cell, Format};
 
 /// List the engines that are found, or try one out
@@ -28,9 +26,6 @@ enum Action {
     },
 }
 
-/// A listing should not hang on one broken engine.
-const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
-
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     match &args.check {
         Some(Action::Check { engine, output }) => check(engine, output).await,
@@ -40,29 +35,33 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
 
 async fn list(output: &OutputFlags) -> anyhow::Result<()> {
     let destination = output.prepare(&OutputFlags::ROWS)?;
-    let mut rows = Vec::new();
-    for (name, _) in profile::BUILT_IN {
-        let spec: EngineSpec = name.parse()?;
-        let path = spec.program().ok().map(|path| path.display().to_string());
-        let (engine, status) = match tokio::time::timeout(GREETING_TIMEOUT, engine::greet(&spec)).await {
-            Ok(Ok((_, greeting))) => (Some(greeting.name), "found"),
-            _ if path.is_none() => (None, "not found"),
-            _ => (None, "does not start"),
+    let row = |Installed { profile, path, name }| {
+        let status = match (&path, &name) {
+            (None, _) => "not found",
+            (_, None) => "does not start",
+            _ => "found",
         };
-        rows.push(vec![name.into(), status.into(), engine.into(), path.into()]);
-    }
+        vec![
+            profile.into(),
+            status.into(),
+            name.into(),
+            path.map(|path| path.display().to_string()).into(),
+        ]
+    };
+    let rows = engine::installed().await.into_iter().map(row);
     destination.write_records(&["profile", "status", "engine", "path"], rows)
 }
 
 async fn check(spec: &EngineSpec, output: &OutputFlags) -> anyhow::Result<()> {
     let destination = output.prepare(&OutputFlags::ROWS)?;
-    let (name, findings) = engine::check::check(spec).await?;
-    let rows = findings.into_iter().map(|finding| {
-        let passed: Cell = match (destination.format, finding.passed) {
+    let report = engine::check(spec).await?;
+    report.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+    let rows = report.checks.into_iter().map(|check| {
+        let passed: Cell = match (destination.format, check.passed) {
             (Format::Table, passed) => if passed { "yes" } else { "no" }.into(),
             (_, passed) => passed.into(),
         };
-        vec![name.clone().into(), finding.check.into(), passed, finding.detail.into()]
+        vec![report.engine.clone().into(), check.name.into(), passed, check.detail.into()]
     });
     destination.write_records(&["engine", "check", "passed", "detail"], rows)
 }

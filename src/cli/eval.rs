@@ -1,13 +1,14 @@
 use super::flags::BookFlags;
 use super::histogram;
 use super::work::WorkFlags;
-use crate::band::Window;
+
 use crate::limit::parse_count;
 use crate::text::{counted, grouped};
 
 /// Evaluate every start of a set or file
 ///
-/// Starts that the store already holds with the same engine, options and limit are not searched again.
+/// Starts that the store already holds with the same engine, options and limit are not searched
+/// again.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  fractal960 eval --set antisym --nodes 1M -o antisym.csv\n  fractal960 eval --from book.epd --depth 12 --sort imbalance --count 20"
@@ -25,24 +26,21 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     if args.work.dry_run {
         return args.work.estimate(None).await;
     }
-    let mut work = args.work.begin("eval").await?;
-    let source = &mut work.source;
-    let mut results = source.evaluator.evaluate(&source.starts, source.limit).await?;
-    let evaluated = results.len();
-    let values: Vec<i32> = results.picks.iter().filter_map(|pick| pick.value).collect();
-    results.sort(args.work.sort);
-    results.truncate(args.count.unwrap_or(usize::MAX));
-    destination.write_results(&results)?;
+    let mut work = args.work.begin(None).await?;
+    let all = work.evaluator.evaluate(&work.starts, work.limit).await?;
+    let mut written = all.clone();
+    written.sort(args.work.sort);
+    written.truncate(args.count.unwrap_or(usize::MAX));
+    destination.write_results(&written)?;
 
-    let searches = source.evaluator.searched().0;
+    let searched = grouped(work.evaluator.new_searches().min(all.len() as u64));
     note!(
-        "{}: {} evaluated, {} of them searched now",
-        results.levels[0].settings,
-        counted(evaluated, "start"),
-        grouped(searches.min(evaluated as u64))
+        "{}: {} evaluated, {searched} of them searched now",
+        all.settings(),
+        counted(all.len(), "start")
     );
-    histogram::print(&values, &Window(Vec::new()));
-    destination.announce(&counted(results.len(), "start"));
-    let unexamined = source.starts.len() - evaluated;
+    histogram::print(all.values().flatten().map(|value| (value, false)));
+    destination.announce(&counted(written.len(), "start"));
+    let unexamined = work.starts.len() - all.len();
     work.finish(unexamined).await
 }

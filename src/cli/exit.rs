@@ -19,13 +19,19 @@ pub(super) fn wrong_call<T>(why: impl Into<String>) -> anyhow::Result<T> {
 
 pub(super) fn report(outcome: anyhow::Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     if let Some(&Interrupted(status)) = error.downcast_ref() {
-        note!("Interrupted. What was finished is in the store; the same command carries on from there.");
+        note!(
+            "Interrupted. What was finished is in the store; the same command carries on from there."
+        );
         return ExitCode::from(status);
     }
-    note!("error: {error:#}");
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    let advice = super::advice::find(&error);
+    note!("error: {}", advice.map_or_else(|| format!("{error:#}"), |advice| advice.advise()));
+    let is_wrong_call =
+        error.is::<WrongCall>() || advice.is_some_and(|advice| advice.is_wrong_call());
+    ExitCode::from(if is_wrong_call { 2 } else { 1 })
 }

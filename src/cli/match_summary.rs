@@ -84,8 +84,9 @@ fn write_text(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         writeln!(out, "  {}, pentanomial {:?}", rating(pairing.rating), pairing.pentanomial.0)?;
     }
     if let Some(state) = summary.sprt {
-        let verdict =
-            state.accepted.map_or("undecided".into(), |hypothesis| format!("{hypothesis} accepted"));
+        let verdict = state
+            .accepted
+            .map_or("undecided".into(), |hypothesis| format!("{hypothesis} accepted"));
         writeln!(
             out,
             "SPRT [{}, {}]: {}, {verdict}",
@@ -98,20 +99,36 @@ fn write_text(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     writeln!(out, "By colour: {}; White scores {}", by_colour(colours), colours.white_score)?;
     writeln!(out, "Decisive on the board: {}", colours.decisive)?;
     let endings = summary.endings.iter().sorted_by_key(|&(_, count)| std::cmp::Reverse(count));
-    writeln!(out, "Endings: {}", endings.map(|(ending, count)| format!("{ending} {count}")).join(", "))?;
+    writeln!(
+        out,
+        "Endings: {}",
+        endings.map(|(ending, count)| format!("{ending} {count}")).join(", ")
+    )?;
     writeln!(out, "Forfeits: {}", summary.forfeits)?;
     writeln!(out, "Intervals are 95%, and count each distinct game once.")
 }
 
 fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    let columns =
-        &["start", "games", "distinct", "white wins", "draws", "black wins", "white scores", "decisive"];
+    let columns = &[
+        "start",
+        "games",
+        "distinct",
+        "white wins",
+        "draws",
+        "black wins",
+        "white scores",
+        "decisive",
+    ];
     let mut records = Records::new(&mut *out, Format::Table, columns)?;
     for start in summary.by_start.iter().take(STARTS_SHOWN) {
-        let shares =
-            [start.results.white_score, start.results.decisive].map(|share| share.to_string().into());
+        let shares = [start.results.white_score, start.results.decisive]
+            .map(|share| share.to_string().into());
         records.write(
-            &[start.id.clone().into()].into_iter().chain(counts(&start.results)).chain(shares).collect_vec(),
+            &[start.id.clone().into()]
+                .into_iter()
+                .chain(counts(&start.results))
+                .chain(shares)
+                .collect_vec(),
         )?;
     }
     records.finish()?;
@@ -126,8 +143,11 @@ fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 }
 
 pub(super) fn write_standings(out: &mut dyn Write, standings: &[Standing]) -> io::Result<()> {
-    let mut records =
-        Records::new(out, Format::Table, &["player", "points", "games", "wins", "draws", "losses"])?;
+    let mut records = Records::new(
+        out,
+        Format::Table,
+        &["player", "points", "games", "wins", "draws", "losses"],
+    )?;
     for Standing { player, points, games, wins, draws, losses } in standings.iter().cloned() {
         records.write(&[
             player.into(),
@@ -176,7 +196,9 @@ pub(super) fn live(summary: &Summary) -> String {
     match (&summary.pairings[..], summary.sprt) {
         ([], _) => by_colour(&summary.by_colour),
         (_, Some(state)) => format!("{points}, {}", llr(state)),
-        ([only], _) => format!("{points}, Elo {}", with_error(only.rating.elo, only.rating.elo_error)),
+        ([only], _) => {
+            format!("{points}, Elo {}", with_error(only.rating.elo, only.rating.elo_error))
+        }
         _ => points,
     }
 }

@@ -8,10 +8,11 @@ macro_rules! note {
     }};
 }
 
+mod advice;
 mod audit;
 mod completions;
 mod draw;
-mod dry_run;
+
 mod engines;
 mod eval;
 mod exit;
@@ -28,13 +29,12 @@ mod progress;
 mod report;
 mod runs;
 mod select;
-mod shard;
+
 mod show;
 mod slurm;
-mod slurm_order;
-mod source;
+mod slurm_job;
 mod tablebase;
-mod throws;
+
 mod uci;
 mod work;
 
@@ -82,10 +82,25 @@ pub fn main() -> ExitCode {
     }))
 }
 
+/// Parses a call, without the program's name, and runs nothing. For `slurm submit` that includes
+/// the command to be sharded.
+///
+/// # Errors
+///
+/// With the message that the program would print, if the call would be refused at this point.
+pub fn parse_only(words: &[String]) -> Result<(), String> {
+    let cli =
+        Cli::try_parse_from(["fractal960"].into_iter().chain(words.iter().map(String::as_str)));
+    match cli.map_err(|error| error.to_string())?.command {
+        Command::Slurm(args) => slurm::parse_only(&args).map_err(|error| error.to_string()),
+        _ => Ok(()),
+    }
+}
+
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::List(args) => list::run(&args),
-        Command::Show(args) => show::run(&args),
+        Command::Show(args) => interruptible(show::run(&args)),
         Command::Eval(args) => interruptible(eval::run(&args)),
         Command::Select(args) => interruptible(select::run(&args)),
         Command::Match(args) => play::run(&args),
@@ -99,7 +114,9 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Runs(args) => runs::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Slurm(args) => slurm::run(&args),
-        Command::Completions(args) => completions::run(&args, <Cli as clap::CommandFactory>::command()),
+        Command::Completions(args) => {
+            completions::run(&args, <Cli as clap::CommandFactory>::command())
+        }
         Command::Man(args) => completions::man(&args, <Cli as clap::CommandFactory>::command()),
     }
 }

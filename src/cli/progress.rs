@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressFinish, ProgressStyle};
 
 use crate::evaluate::Progress;
 use crate::text::grouped;
@@ -10,26 +10,26 @@ use crate::text::grouped;
 const LOG_EVERY: Duration = Duration::from_secs(60);
 
 /// Disappears when it is dropped.
-pub(super) struct Meter {
-    bar: ProgressBar,
+pub(super) struct ProgressBar {
+    bar: indicatif::ProgressBar,
     logged: Instant,
 }
 
-impl Meter {
+impl ProgressBar {
     /// Counts `total` units of work, of which `done` need no doing.
-    pub(super) fn new(label: &str, done: usize, total: usize) -> Meter {
+    pub(super) fn new(label: &str, done: usize, total: usize) -> ProgressBar {
         // indicatif's colours honour NO_COLOR.
         let style = ProgressStyle::with_template(
             "{prefix} {bar:30.cyan/blue} {human_pos}/{human_len}, {eta} left {msg}",
         );
-        let bar = ProgressBar::new(total as u64)
+        let bar = indicatif::ProgressBar::new(total as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_prefix(label.to_owned())
             .with_position(done as u64)
             .with_finish(ProgressFinish::AndClear);
         bar.reset_eta();
         bar.tick();
-        Meter { bar, logged: Instant::now() }
+        ProgressBar { bar, logged: Instant::now() }
     }
 
     /// `detail` is computed only if it will be seen.
@@ -39,8 +39,15 @@ impl Meter {
             self.bar.set_message(detail());
         } else if self.logged.elapsed() > LOG_EVERY {
             self.logged = Instant::now();
-            let (total, left) = (self.bar.length().unwrap_or_default(), crate::text::span(self.bar.eta()));
-            note!("{} {}/{}, {left} left {}", self.bar.prefix(), grouped(done), grouped(total), detail());
+            let (total, left) =
+                (self.bar.length().unwrap_or_default(), crate::text::span(self.bar.eta()));
+            note!(
+                "{} {}/{}, {left} left {}",
+                self.bar.prefix(),
+                grouped(done),
+                grouped(total),
+                detail()
+            );
         }
     }
 
@@ -51,14 +58,15 @@ impl Meter {
 
 /// Shows each batch of searches while it runs.
 pub(super) fn for_searches() -> impl FnMut(Progress) + Send + 'static {
-    let mut meter = None;
+    let mut bar = None;
     move |Progress { limit, done, total }| {
         if done == total {
-            meter = None;
+            bar = None;
         } else {
-            meter
-                .get_or_insert_with(|| Meter::new(&format!("Searching at {limit}"), done, total))
-                .advance(done, String::new);
+            bar.get_or_insert_with(|| {
+                ProgressBar::new(&format!("Searching at {limit}"), done, total)
+            })
+            .advance(done, String::new);
         }
     }
 }

@@ -2,13 +2,15 @@ use itertools::Itertools;
 
 use super::flags::{OutputFlags, StoreFlag};
 use crate::formats::Cell;
-use crate::play::{Plan, Player};
+use crate::play::{MatchRecord, Player};
 
 /// List the evaluation runs and matches that a store holds
 ///
 /// `eval`, `select` and `report` take a run's id as --run, and then need no engine.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  fractal960 runs\n  fractal960 select --run 1 --band 0.30..0.50")]
+#[command(
+    after_help = "Examples:\n  fractal960 runs\n  fractal960 select --run 1 --band 0.30..0.50"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     store: StoreFlag,
@@ -19,15 +21,17 @@ pub(super) struct Args {
     output: OutputFlags,
 }
 
-const COLUMNS: &[&str] = &["kind", "id", "engine", "build", "options", "limit", "starts", "games", "nodes"];
+const COLUMNS: &[&str] =
+    &["kind", "id", "engine", "build", "options", "limit", "starts", "games", "nodes"];
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
-    let store = if args.atlas { crate::atlas::open()? } else { args.store.open_to_read()? };
+    let store =
+        if args.atlas { crate::atlas::store()? } else { args.store.location().open_to_read()? };
     store.check_for_damage()?;
     let mut rows = Vec::new();
     for run in store.runs()? {
-        let (starts, nodes) = store.run_size(&run)?;
+        let size = store.run_size(&run)?;
         let engine = &run.settings.engine;
         rows.push(vec![
             if run.requested { "run" } else { "supporting run" }.into(),
@@ -36,14 +40,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             engine.build().to_owned().into(),
             engine.changes().into(),
             run.settings.limit.to_string().into(),
-            starts.into(),
+            size.starts.into(),
             Cell::Null,
-            nodes.into(),
+            size.nodes.into(),
         ]);
     }
-    for stored in store.matches::<Plan>()? {
-        let players = &stored.plan.terms.players;
-        let each = |of: fn(&Player) -> String| Cell::from(players.iter().map(of).dedup().join(" / "));
+    for stored in MatchRecord::list(&store)? {
+        let players = &stored.plan.conditions.players;
+        let each =
+            |of: fn(&Player) -> String| Cell::from(players.iter().map(of).dedup().join(" / "));
         rows.push(vec![
             "match".into(),
             stored.id.into(),
@@ -51,7 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             each(|player| player.engine.build().to_owned()),
             format!(
                 "{}, {} games from {}",
-                stored.plan.terms.rules,
+                stored.plan.conditions.rules,
                 stored.plan.games(),
                 stored.plan.starts_name
             )

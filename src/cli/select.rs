@@ -6,7 +6,7 @@ use super::histogram;
 use super::work::WorkFlags;
 use crate::evaluate::Evaluator;
 use crate::limit::parse_count;
-use crate::select::{Criteria, Selection, Stats, select};
+use crate::select::{Criteria, Firmness, Selection, Stats, select};
 use crate::text::{counted, grouped};
 
 /// Evaluate what is missing, keep the starts in a band, and export them
@@ -23,7 +23,7 @@ pub(super) struct Args {
     band: BandFlags,
     /// Stop at N starts, chosen by the seed and spread over many ranks
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
-    pub count: Option<usize>,
+    count: Option<usize>,
     /// Keep only starts this sure to stay in the band (0.9 or 90%), and search doubtful ones deeper
     #[arg(long, value_name = "P", value_parser = parse_probability)]
     confidence: Option<f64>,
@@ -42,36 +42,32 @@ pub(super) struct Args {
 
 fn parse_probability(text: &str) -> Result<f64, &'static str> {
     let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let probability = number.trim().replace(',', ".").parse::<f64>().ok().map(|number| number / scale);
+    let probability =
+        number.trim().replace(',', ".").parse::<f64>().ok().map(|number| number / scale);
     probability
         .filter(|&chance| chance > 0.0 && chance < 1.0)
         .ok_or("write a chance between 0 and 1, such as 0.9 or 90%")
 }
 
 impl Args {
-    fn criteria(&self) -> anyhow::Result<Criteria> {
+    pub(super) fn criteria(&self) -> anyhow::Result<Criteria> {
         let Some(band) = self.band.band() else { return wrong_call("select needs --band") };
-        if let Some(most) = self.max_nodes.filter(|_| !self.work.source.forbids_engine())
-            && self.work.source.limit().nodes.is_none_or(|nodes| nodes > most)
-        {
-            return wrong_call(format!(
-                "--max-nodes needs a smaller node limit to start from, and the limit is {}; set --nodes",
-                self.work.source.limit()
-            ));
-        }
-        if self.work.shard.shard.is_some() && (self.count.is_some() || self.confidence.is_some()) {
-            return wrong_call(
-                "--count and --confidence cannot be sharded, since they look at all starts together; add them when you select from the merged store",
-            );
-        }
-        Ok(Criteria {
-            band,
+        let criteria = Criteria {
             count: self.count,
             seed: self.work.starts.seed(),
             exhaustive: self.exhaustive,
             confidence: self.confidence,
             max_nodes: self.max_nodes,
-        })
+            ..Criteria::new(band)
+        };
+        let source = self.work.source.source();
+        if source.may_search() && !criteria.can_deepen(source.search_limit()) {
+            let limit = source.search_limit();
+            return wrong_call(format!(
+                "--max-nodes needs a smaller node limit to start from, and the limit is {limit}; set --nodes"
+            ));
+        }
+        Ok(criteria)
     }
 }
 
@@ -82,111 +78,97 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     if args.work.dry_run {
         return args.work.estimate(Some(&criteria)).await;
     }
-    let mut work = args.work.begin(&format!("select {}", args.band.describe())).await?;
-    let source = &mut work.source;
-    let mut selection = select(&mut source.evaluator, &source.starts, source.limit, &criteria).await?;
+    let mut work = args.work.begin(Some(&criteria)).await?;
+    let mut selection = select(&mut work.evaluator, &work.starts, work.limit, &criteria).await?;
     selection.results.sort(args.work.sort);
     destination.write_results(&selection.results)?;
+    let error = selection.results.typical_error()?;
     if let Some(file) = stats_file {
-        file.write(|out| writeln!(out, "{:#}", stats_json(&selection, &source.evaluator)))?;
+        file.write(|out| writeln!(out, "{:#}", stats_json(&selection, error, &work.evaluator)))?;
     }
-    summarise(args, &selection);
+    summarise(&criteria, &selection);
+    if selection.stats.selected > 0 {
+        note!("{}", firmness(&selection, error));
+    }
     destination.announce(&counted(selection.results.len(), "start"));
     let Stats { starts, examined, selected, .. } = selection.stats;
     work.finish(if args.count == Some(selected) { 0 } else { starts - examined }).await
 }
 
-fn stats_json(selection: &Selection, evaluator: &Evaluator) -> serde_json::Value {
-    let level = &selection.results.levels[0];
-    let (searches, nodes) = evaluator.searched();
+fn stats_json(
+    selection: &Selection,
+    error: Option<f64>,
+    evaluator: &Evaluator,
+) -> serde_json::Value {
+    let settings = selection.results.settings();
     let mut json = serde_json::json!(selection.stats);
-    json["saving"] = saving(&selection.stats).into();
-    json["error"] = level.calibration.map(|calibration| calibration.error).into();
-    json["engine"] = level.settings.engine.name.clone().into();
-    json["limit"] = level.settings.limit.to_string().into();
-    json["new_searches"] = searches.into();
-    json["new_nodes"] = nodes.into();
+    json["saving"] = selection.stats.saving().into();
+    json["error"] = error.into();
+    json["engine"] = settings.engine.name.clone().into();
+    json["limit"] = settings.limit.to_string().into();
+    json["new_searches"] = evaluator.new_searches().into();
+    json["new_nodes"] = evaluator.new_nodes().into();
     json
 }
 
-/// The share of the nodes that screening saved.
-fn saving(stats: &Stats) -> f64 {
-    if stats.fully_searched < stats.examined {
-        1.0 - stats.nodes as f64 / stats.unscreened_nodes.max(1) as f64
-    } else {
-        0.0
-    }
-}
-
-fn summarise(args: &Args, selection: &Selection) {
+fn summarise(criteria: &Criteria, selection: &Selection) {
     let stats = &selection.stats;
-    let was_screened = stats.fully_searched < stats.examined;
-    note!("{}", selection.results.levels[0].settings);
+    note!("{}", selection.results.settings());
     let among = if stats.examined < stats.starts {
         format!(" examined (of {})", grouped(stats.starts))
     } else {
         String::new()
     };
-    note!(
-        "In the band {}: {} of {}{among}",
-        args.band.describe(),
-        grouped(stats.in_band),
-        counted(stats.examined, "start")
-    );
-    if was_screened {
+    let (in_band, examined) = (grouped(stats.in_band), counted(stats.examined, "start"));
+    note!("In the band {}: {in_band} of {examined}{among}", criteria.band.describe());
+    if stats.was_screened() {
         note!("The {} that were searched at the full limit:", grouped(stats.fully_searched));
     }
-    histogram::print(&selection.values, &selection.window);
+    histogram::print(selection.searched_values());
     let cost = format!("{} nodes in {}", grouped(stats.nodes), counted(stats.searches, "search"));
-    if was_screened {
+    if stats.was_screened() {
+        let (saved, missed) = (100.0 * stats.saving(), 100.0 * stats.missed_share);
         note!(
-            "{cost}. Screening saved {:.0}%, and passed over an estimated {:.0}% of the band.",
-            100.0 * saving(stats),
-            100.0 * stats.missed_share
+            "{cost}. Screening saved {saved:.0}%, and passed over an estimated {missed:.0}% of the band."
         );
     } else {
         note!("{cost}.");
     }
-    if let Some(confidence) = args.confidence {
-        note!(
-            "{} at least {:.0}% sure to stay in the band.",
-            grouped(stats.selected) + if stats.selected == 1 { " is" } else { " are" },
-            100.0 * confidence
-        );
+    if let Some(confidence) = criteria.confidence {
+        let sure = grouped(stats.selected) + if stats.selected == 1 { " is" } else { " are" };
+        note!("{sure} at least {:.0}% sure to stay in the band.", 100.0 * confidence);
     }
-    if let Some(count) = args.count.filter(|&count| count > stats.selected) {
+    if let Some(count) = criteria.count.filter(|&count| count > stats.selected) {
+        let (found, wanted) = (grouped(stats.selected), grouped(count));
         note!(
-            "warning: found only {} of the {} asked for; widen the band or use a larger set",
-            grouped(stats.selected),
-            grouped(count)
+            "warning: found only {found} of the {wanted} asked for; widen the band or use a larger set"
         );
-    }
-    if stats.selected > 0 {
-        note!("{}", firmness(selection));
     }
 }
 
-fn firmness(selection: &Selection) -> String {
-    let Some((calibration, holding)) =
-        selection.results.levels[0].calibration.zip(selection.stats.expected_to_hold)
+fn firmness(selection: &Selection, error: Option<f64>) -> String {
+    let stats = &selection.stats;
+    let (Some(firmness), Some(holding), Some(error)) =
+        (stats.firmness(), stats.expected_to_hold, error)
     else {
-        return "How firm this is, is unknown: that takes 30 starts, and --pilot if the engine reports no iterations.".into();
+        return "How firm this is, is unknown: the searches are too short to tell. --pilot 30 measures it."
+            .into();
     };
-    let selected = selection.stats.selected;
-    let (verdict, advice) = match holding / selected as f64 {
-        0.85.. => ("firm", ""),
-        0.65.. => ("fairly firm", " --confidence 0.8 keeps only the surer ones."),
-        _ => ("loose", " Use more nodes, a wider band or --confidence to firm it up."),
+    let advice = match firmness {
+        Firmness::Firm => "",
+        Firmness::FairlyFirm => " --confidence 0.8 keeps only the surer ones.",
+        Firmness::Loose => " Use more nodes, a wider band or --confidence to firm it up.",
     };
-    let basis = if calibration.from_pilot {
-        format!(", as {} searched deeper show", grouped(calibration.starts))
-    } else {
-        String::new()
-    };
+    let basis = selection
+        .results
+        .pilot_size()
+        .map(|starts| format!(", as {} searched deeper show", grouped(starts)));
     format!(
-        "The selection is {verdict}: values are good to ±{:.2}{basis}, and about {} of the {} would stay in the band with five times the nodes.{advice}",
-        calibration.error / 100.0,
+        "The selection is {firmness}: values are typically good to ±{:.2}{}, and about {} of the {} would stay \
+         in the band with five times the nodes.{advice}",
+        error / 100.0,
+        basis.unwrap_or_default(),
         grouped(holding.round() as u64),
-        grouped(selected),
+        grouped(stats.selected),
     )
 }

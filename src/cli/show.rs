@@ -1,10 +1,9 @@
 use clap::ValueEnum;
 use shakmaty::Color;
 
-use super::flags::{BookFlags, StoreFlag, parse_start};
-use super::source::{Holding, fullest};
-use crate::evaluate::{Calibration, Level, Pick, Results};
-use crate::formats::{Format, diagram};
+use super::flags::{BookFlags, StoreFlag, announce_run, parse_start};
+use crate::evaluate::{ChosenRun, Origin, Results, Source, SourceError};
+use crate::formats::Format;
 use crate::record::Row;
 use crate::start::{BackRank, Castling, Start, Starts};
 use crate::text::pawns;
@@ -24,20 +23,21 @@ pub(super) struct Args {
     /// Take the evaluation from the atlas, whatever the store holds
     #[arg(long)]
     atlas: bool,
+    /// Take it from this run of the store, as numbered by `runs` [default: the deepest, the atlas
+    /// included]
+    #[arg(long, value_name = "ID", conflicts_with = "atlas")]
+    run: Option<i64>,
     #[command(flatten)]
     store: StoreFlag,
     #[command(flatten)]
     book: BookFlags,
 }
 
-/// How many other evaluations of its run are enough to tell a start's error.
-const CALIBRATION_SAMPLE: usize = 2000;
-
-pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.book.prepare(Format::value_variants())?;
     // A FEN typed without quotes arrives as several words.
-    let (mut start, wrapped) =
-        parse_start(&args.words.join(" ")).or_else(|error| super::exit::wrong_call(error.to_string()))?;
+    let (mut start, wrapped) = parse_start(&args.words.join(" "))
+        .or_else(|error| super::exit::wrong_call(error.to_string()))?;
     if let Some(text) = wrapped {
         note!("note: {text}");
     }
@@ -45,28 +45,29 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         start = start.without_castling();
     }
     let starts: Starts = [start.clone()].into_iter().collect();
-    let holding = known(args, &starts)?;
-    let results = holding.as_ref().map(|holding| results(holding, &starts)).transpose()?;
-    match (destination.format, holding.zip(results)) {
+    match (destination.format, known(args, &starts).await?) {
         (Format::Table, known) => {
             let mut facts = facts(&start, destination.castling);
             match known {
-                Some((holding, results)) => {
-                    facts.extend(results.rows().next().transpose()?.iter().flat_map(verdict));
-                    facts.push(("From", holding.describe()));
+                Some((chosen, results)) => {
+                    facts.extend(
+                        results.rows().next().transpose()?.iter().flat_map(evaluation_facts),
+                    );
+                    facts.push(("From", chosen.to_string()));
                 }
-                None => {
-                    facts.push(("Value", format!("not known yet; try: fractal960 eval --start '{start}'")))
-                }
+                None => facts.push((
+                    "Value",
+                    format!("not known yet; try: fractal960 eval --start '{start}'"),
+                )),
             }
             Ok(destination.output.write(|out| {
-                writeln!(out, "{}\n", diagram::text(&start))?;
+                writeln!(out, "{}\n", start.diagram())?;
                 facts.iter().try_for_each(|(label, fact)| writeln!(out, "{label:<10}{fact}"))
             })?)
         }
-        (_, Some((holding, results))) => {
+        (_, Some((chosen, results))) => {
             if destination.format != Format::Svg {
-                note!("Using {}", holding.describe());
+                announce_run(&chosen);
             }
             destination.write_results(&results)
         }
@@ -74,49 +75,56 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
 }
 
-/// The store's deepest evaluation, or else the atlas's.
-fn known(args: &Args, starts: &Starts) -> anyhow::Result<Option<Holding>> {
-    let has_store = !args.atlas && args.store.path().is_ok_and(|path| path.exists());
-    let stored = if has_store { fullest(args.store.open()?, starts, |run| run.requested)? } else { None };
-    stored.map_or_else(|| fullest(crate::atlas::open()?, starts, |_| true), |stored| Ok(Some(stored)))
-}
-
-fn results(holding: &Holding, starts: &Starts) -> anyhow::Result<Results> {
-    let (store, settings) = (&holding.store, holding.run.settings.clone());
-    let picks = store
-        .measures(&settings, starts)?
-        .iter()
-        .flatten()
-        .map(|measure| Pick::new(0, 0, measure, None))
-        .collect();
-    let calibration =
-        Calibration::from_histories(store.first_measures(&holding.run, CALIBRATION_SAMPLE)?.into_iter());
-    Ok(Results::new(store, starts, vec![Level { settings, calibration }], picks))
+async fn known(args: &Args, starts: &Starts) -> anyhow::Result<Option<(ChosenRun, Results)>> {
+    let origin =
+        args.run.map_or(if args.atlas { Origin::Atlas } else { Origin::Known }, Origin::Run);
+    let source = Source { store: args.store.location(), ..Source::new(origin) };
+    let mut opened = match source.open_known(starts).await {
+        Ok(Some(opened)) => opened,
+        Ok(None) | Err(SourceError::NotInAtlas) => return Ok(None),
+        Err(error) => return Err(error.into()),
+    };
+    let results = opened.evaluator.evaluate(starts, opened.limit).await?;
+    Ok(opened.run.map(|chosen| (chosen, results)))
 }
 
 fn facts(start: &Start, castling: Castling) -> Vec<(&'static str, String)> {
     let mut facts = Vec::new();
     if let Some((white, black)) = start.ranks() {
-        facts.extend([("Start", start.id()), ("White", describe(white)), ("Black", describe(black))]);
+        facts.extend([
+            ("Start", start.id()),
+            ("White", describe(white)),
+            ("Black", describe(black)),
+        ]);
     } else {
-        facts.push(("To move", if start.turn() == Color::White { "White" } else { "Black" }.into()));
+        facts
+            .push(("To move", if start.turn() == Color::White { "White" } else { "Black" }.into()));
     }
     facts.extend([("FEN", start.fen(castling)), ("Analyse", start.lichess_url())]);
     facts
 }
 
 fn describe(rank: BackRank) -> String {
-    let number = rank.number().map_or("not a Chess960 rank".into(), |number| format!("number {number}"));
+    let number =
+        rank.number().map_or("not a Chess960 rank".into(), |number| format!("number {number}"));
     let symmetry = rank.symmetry().map_or("no".into(), |symmetry| symmetry.to_string());
-    format!("{rank}, {number}, {symmetry} symmetry{}", if rank.is_harmonious() { ", harmonious" } else { "" })
+    format!(
+        "{rank}, {number}, {symmetry} symmetry{}",
+        if rank.is_harmonious() { ", harmonious" } else { "" }
+    )
 }
 
-fn verdict(row: &Row) -> Vec<(&'static str, String)> {
+fn evaluation_facts(row: &Row) -> Vec<(&'static str, String)> {
     let value = row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
     let error = row.error.map(|error| format!(" ± {:.2}", error / 100.0)).unwrap_or_default();
     let percent = |thousandths: u16| f64::from(thousandths) / 10.0;
     let chances = row.evaluation.wdl().map(|wdl| {
-        format!("White {}%, draw {}%, Black {}%", percent(wdl.win), percent(wdl.draw), percent(wdl.loss))
+        format!(
+            "White {}%, draw {}%, Black {}%",
+            percent(wdl.win),
+            percent(wdl.draw),
+            percent(wdl.loss)
+        )
     });
     let line = Some(row.line_in_san(10)).filter(|line| !line.is_empty());
     [("Value", Some(value + &error)), ("Chances", chances), ("Line", line)]

@@ -3,13 +3,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::exit::wrong_call;
 use super::flags::OutputFlags;
-use super::slurm_order::{as_text, order};
-use crate::cluster::{Job, State, Status, ranges};
+use super::slurm_job::{as_text, job_spec, parse_command};
+use crate::cluster::{Job, JobSpec, State, Status, ranges};
 use crate::formats::{Format, Output};
-use crate::shard::Shard;
+
 use crate::text::{counted, span};
 
 /// Run eval, select or match on a Slurm cluster
@@ -63,7 +64,12 @@ struct Submit {
     #[arg(long)]
     dry_run: bool,
     /// Options for sbatch, then --, then an eval, select or match command
-    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMMAND")]
+    #[arg(
+        required = true,
+        trailing_var_arg = true,
+        allow_hyphen_values = true,
+        value_name = "COMMAND"
+    )]
     rest: Vec<String>,
 }
 
@@ -82,13 +88,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             })?)
         }
         Action::Resume { job, options } => {
-            check_sbatch_options(options)?;
-            match Job::open(&std::path::absolute(job)?)?.resume(options)? {
+            match Job::open(job)?.resume(options)? {
                 Some(shards) if shards.is_empty() => {
                     note!("No shard needs to run again; submitted the merge")
                 }
                 Some(shards) => {
-                    note!("Submitted {} ({}) and the merge", counted(shards.len(), "shard"), ranges(shards))
+                    note!(
+                        "Submitted {} ({}) and the merge",
+                        counted(shards.len(), "shard"),
+                        ranges(shards)
+                    )
                 }
                 None => note!("Nothing to submit: all is finished or in the queue"),
             }
@@ -104,41 +113,45 @@ fn take_flag(words: &mut Vec<String>, name: &str) -> Option<String> {
     joined.or_else(|| (place < words.len()).then(|| words.remove(place)))
 }
 
-fn check_sbatch_options(options: &[String]) -> anyhow::Result<()> {
-    match options.iter().find(|option| {
-        option.starts_with("-a") || ["--array", "--wrap"].iter().any(|ours| option.starts_with(ours))
-    }) {
-        Some(option) => {
-            wrong_call(format!("fractal960 makes the array and its script itself; remove {option}"))
+impl Submit {
+    /// The options for sbatch, and the command. From the first option that it does not know, clap
+    /// passes on everything, our own flags too.
+    fn options_and_command(&self) -> (Vec<String>, &[String]) {
+        match self.rest.iter().position(|word| word == "--") {
+            Some(dashes) => (self.rest[..dashes].to_vec(), &self.rest[dashes + 1..]),
+            None => (Vec::new(), &self.rest),
         }
-        None => Ok(()),
+    }
+}
+
+pub(super) fn parse_only(args: &Args) -> anyhow::Result<()> {
+    match &args.action {
+        Action::Submit(args) => parse_command(args.options_and_command().1).map(drop),
+        _ => Ok(()),
     }
 }
 
 fn submit(args: &Submit) -> anyhow::Result<()> {
-    // From the first option that it does not know, clap passes on everything, our own flags too.
-    let (mut options, command) = match args.rest.iter().position(|word| word == "--") {
-        Some(dashes) => (args.rest[..dashes].to_vec(), &args.rest[dashes + 1..]),
-        None => (Vec::new(), &args.rest[..]),
-    };
-    let dry_run = options.extract_if(.., |option| option == "--dry-run").count() > 0 || args.dry_run;
+    let (mut options, command) = args.options_and_command();
+    let dry_run =
+        options.extract_if(.., |option| option == "--dry-run").count() > 0 || args.dry_run;
     let Some(folder) = take_flag(&mut options, "--dir").or(args.dir.clone()) else {
         return wrong_call("name a folder for the job with --dir");
     };
-    let shards =
-        take_flag(&mut options, "--shards").or(args.shards.clone()).and_then(|shards| shards.parse().ok());
-    let Some(shards) = shards.filter(|shards| (1..=Shard::MOST).contains(shards)) else {
-        return wrong_call(format!("give --shards a number from 1 to {}", Shard::MOST));
-    };
-    check_sbatch_options(&options)?;
-    let order = order(command, shards, options)?;
+    let shards = take_flag(&mut options, "--shards")
+        .or(args.shards.clone())
+        .and_then(|shards| shards.parse().ok());
+    let shards = shards.unwrap_or_default();
+    let spec = JobSpec { shards, sbatch_options: options, ..JobSpec::default() };
+    spec.check()?;
+    let spec = job_spec(command, spec)?;
     let absolute = as_text(&std::path::absolute(&folder)?)?;
     if dry_run {
         return Ok(Output::Stdout.write(|out| {
-            write!(out, "{}\n{}", order.shard_script(&absolute), order.merge_script(&absolute))
+            write!(out, "{}\n{}", spec.shard_script(&absolute), spec.merge_script(&absolute))
         })?);
     }
-    Job::submit(Path::new(&absolute), order)?;
+    Job::submit(Path::new(&absolute), spec)?;
     note!(
         "Submitted {} and their merge. Follow them with: fractal960 slurm status {}",
         counted(shards, "shard"),
@@ -149,17 +162,9 @@ fn submit(args: &Submit) -> anyhow::Result<()> {
 
 fn write_status(out: &mut dyn Write, job: &Job, status: &Status, folder: &Path) -> io::Result<()> {
     let in_state = |state| status.shards.iter().filter(move |shard| shard.state == state);
-    let states = [
-        (State::Finished, "finished"),
-        (State::Running, "running"),
-        (State::Waiting, "waiting"),
-        (State::Failed, "failed"),
-    ];
-    writeln!(
-        out,
-        "Shards: {}",
-        states.iter().map(|&(state, name)| format!("{} {name}", in_state(state).count())).join(", ")
-    )?;
+    let counts =
+        State::VARIANTS.iter().map(|&state| format!("{} {state}", in_state(state).count()));
+    writeln!(out, "Shards: {}", counts.format(", "))?;
     let left = status
         .seconds_left
         .map(|seconds| format!(", about {} left", span(Duration::from_secs(seconds))))
@@ -168,8 +173,7 @@ fn write_status(out: &mut dyn Write, job: &Job, status: &Status, folder: &Path) 
     match status.merge {
         State::Finished => return writeln!(out, "Merge: finished. {}", job.last_words("merge")),
         State::Failed => writeln!(out, "Merge: failed. {}", job.last_words("merge").trim())?,
-        State::Running => writeln!(out, "Merge: running")?,
-        State::Waiting => writeln!(out, "Merge: waiting")?,
+        state => writeln!(out, "Merge: {state}")?,
     }
     for shard in in_state(State::Failed).take(FAILURES_SHOWN) {
         writeln!(

@@ -4,11 +4,11 @@ use anyhow::Context;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
-use super::exit::{WrongCall, wrong_call};
+use super::exit::wrong_call;
 use super::flags::{BookFlags, OutputFlags, checked_output};
 use super::work::WorkFlags;
 use super::{eval, play, select};
-use crate::cluster::Order;
+use crate::cluster::JobSpec;
 
 #[derive(Parser)]
 #[command(name = "fractal960", no_binary_name = true, disable_help_subcommand = true)]
@@ -21,30 +21,38 @@ enum Shardable {
 /// Flags that say what to do with the results, which only the last step has.
 const FOR_THE_OUTPUT: [&str; 7] = ["output", "format", "castling", "sort", "count", "stats", "pgn"];
 
-const NOT_FOR_SHARDS: [(&str, &str); 10] = [
-    ("sprt", "it must see every result to know when to stop; give --pairs instead"),
-    ("confidence", "it looks at all starts together; add it when you select from the merged store"),
-    ("pilot", "it looks at all starts together; add it when you read the merged store"),
+/// Flags that the job itself sets, or that mean nothing in one.
+const NOT_FOR_JOBS: [(&str, &str); 4] = [
     ("shard", "each task is given its own"),
-    ("jobs", "each task runs one engine for each of its CPUs; give sbatch's --cpus-per-task instead"),
+    (
+        "jobs",
+        "each task runs one engine for each of its CPUs; give sbatch's --cpus-per-task instead",
+    ),
     ("fresh", "a new --dir always plays afresh"),
-    ("dry-run", "it only estimates; run it here first, or put --dry-run before the -- to see the scripts"),
-    ("atlas", "it searches nothing"),
-    ("stored", "it searches nothing"),
-    ("run", "it searches nothing"),
+    (
+        "dry-run",
+        "it only estimates; run it here first, or put --dry-run before the -- to see the scripts",
+    ),
 ];
 
-/// Checks all that can be checked before hours in a queue.
-pub(super) fn order(words: &[String], shards: u32, sbatch_options: Vec<String>) -> anyhow::Result<Order> {
-    let matches = Shardable::command().try_get_matches_from(words).map_err(|error| {
-        WrongCall(format!(
+pub(super) fn parse_command(words: &[String]) -> anyhow::Result<ArgMatches> {
+    Shardable::command().try_get_matches_from(words).or_else(|error| {
+        let why = error.to_string();
+        wrong_call(format!(
             "after -- comes an eval, select or match command: {}",
-            error.to_string().trim_start_matches("error: ").trim_end()
+            why.trim_start_matches("error: ").trim_end()
         ))
-    })?;
+    })
+}
+
+/// Gives `spec` its commands, and checks all that can be checked before hours in a queue.
+pub(super) fn job_spec(words: &[String], spec: JobSpec) -> anyhow::Result<JobSpec> {
+    let matches = parse_command(words)?;
     let (name, flags) = given_flags(&matches).context("no command was given")?;
-    let value = |wanted: &str| flags.iter().find(|(flag, _)| flag == wanted).map(|(_, value)| value.clone());
-    if let Some((flag, why)) = NOT_FOR_SHARDS.iter().find(|(flag, _)| value(flag).is_some()) {
+    let value = |wanted: &str| {
+        flags.iter().find(|(flag, _)| flag == wanted).map(|(_, value)| value.clone())
+    };
+    if let Some((flag, why)) = NOT_FOR_JOBS.iter().find(|(flag, _)| value(flag).is_some()) {
         return wrong_call(format!("--{flag} cannot be sharded: {why}"));
     }
     if value("from").flatten().as_deref() == Some("-") {
@@ -52,19 +60,20 @@ pub(super) fn order(words: &[String], shards: u32, sbatch_options: Vec<String>) 
     }
     let last_flags = match Shardable::from_arg_matches(&matches)? {
         Shardable::Eval(args) => check_search(&args.work).map(|()| Vec::new())?,
-        Shardable::Select(args) if args.count.is_some() => {
-            return wrong_call(
-                "--count cannot be sharded: it stops as soon as it has enough; add it when you select from the merged store",
-            );
-        }
         Shardable::Select(args) => {
+            args.criteria()?.check_shardable()?;
             check_search(&args.work)?;
-            // Each shard screened by its own margins, so the last step takes what they searched in full.
-            let limit = args.work.source.limit();
-            let limits =
-                [("nodes", limit.nodes), ("depth", limit.depth.map(u64::from)), ("movetime", limit.movetime)];
-            let limits =
-                limits.into_iter().filter_map(|(flag, amount)| Some((flag, Some(amount?.to_string()))));
+            // Each shard screened by its own margins, so the last step takes what they searched in
+            // full.
+            let limit = args.work.source.source().search_limit();
+            let limits = [
+                ("nodes", limit.nodes),
+                ("depth", limit.depth.map(u64::from)),
+                ("movetime", limit.movetime),
+            ];
+            let limits = limits
+                .into_iter()
+                .filter_map(|(flag, amount)| Some((flag, Some(amount?.to_string()))));
             [("stored", None), ("exhaustive", None)]
                 .into_iter()
                 .chain(limits)
@@ -74,26 +83,34 @@ pub(super) fn order(words: &[String], shards: u32, sbatch_options: Vec<String>) 
         Shardable::Match(args) => {
             args.output.prepare(&OutputFlags::ROWS)?;
             checked_output(args.pgn.as_deref())?;
-            args.check()?;
-            args.specs().iter().try_for_each(|spec| spec.program().map(drop))?;
-            args.starts.load_some().map(|_| Vec::new())?
+            let config = args.config()?;
+            config.check_shardable()?;
+            config
+                .engines
+                .iter()
+                .try_for_each(|spec| spec.program().map(drop))
+                .map(|()| Vec::new())?
         }
     };
-    let passed_on =
-        || flags.iter().filter(|(flag, _)| flag != "db").map(|(flag, value)| (flag.as_str(), value.clone()));
+    let passed_on = || {
+        flags
+            .iter()
+            .filter(|(flag, _)| flag != "db")
+            .map(|(flag, value)| (flag.as_str(), value.clone()))
+    };
     let spell = |(flag, value): (&str, Option<String>)| {
         value.map_or_else(|| format!("--{flag}"), |value| format!("--{flag}={value}"))
     };
-    let command =
-        |flags: &mut dyn Iterator<Item = _>| [name.clone()].into_iter().chain(flags.map(spell)).collect();
-    Ok(Order {
+    let command = |flags: &mut dyn Iterator<Item = _>| {
+        [name.clone()].into_iter().chain(flags.map(spell)).collect()
+    };
+    Ok(JobSpec {
         program: as_text(&std::env::current_exe()?)?,
         directory: as_text(&std::env::current_dir()?)?,
-        shards,
-        sbatch_options,
         shard_command: command(&mut passed_on().filter(|(flag, _)| !FOR_THE_OUTPUT.contains(flag))),
         final_command: command(&mut passed_on().chain(last_flags)),
         store: value("db").flatten(),
+        ..spec
     })
 }
 
@@ -105,8 +122,10 @@ pub(super) fn as_text(path: &std::path::Path) -> anyhow::Result<String> {
 }
 
 fn check_search(work: &WorkFlags) -> anyhow::Result<()> {
+    let source = work.source.source();
+    source.check_shardable()?;
     work.book.prepare(&BookFlags::FORMATS)?;
-    work.source.spec().program()?;
+    source.spec().program()?;
     work.starts.load_some().map(drop)
 }
 

@@ -2,14 +2,16 @@
 
 use anyhow::bail;
 
-use super::dry_run;
-use super::exit::wrong_call;
-use super::flags::{BookFlags, StartFlags};
-use super::shard::{Begun, ShardFlag};
-use super::source::{Source, SourceFlags};
-use crate::evaluate::Order;
+use super::flags::{BookFlags, ShardFlag, SourceFlags, StartFlags, announce_run};
+use super::progress;
+use crate::cluster::ShardedSearch;
+use crate::cost;
+use crate::evaluate::{Evaluator, Opened, Order, Origin, Source};
+use crate::formats::Output;
+use crate::limit::Limit;
 use crate::select::Criteria;
-use crate::text::{counted, excerpt, grouped};
+use crate::start::Starts;
+use crate::text::{counted, excerpt, grouped, span};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct WorkFlags {
@@ -31,61 +33,109 @@ pub(super) struct WorkFlags {
 
 /// Work that has begun.
 pub(super) struct Work {
-    pub source: Source,
-    shard: Begun,
+    pub evaluator: Evaluator,
+    pub starts: Starts,
+    pub limit: Limit,
+    shard: Option<ShardedSearch>,
 }
 
 impl WorkFlags {
-    pub(super) async fn estimate(&self, criteria: Option<&Criteria>) -> anyhow::Result<()> {
-        dry_run::run(&self.source, &self.shard.part_of(&self.source.starts(&self.starts)?), criteria).await
+    /// All the starts, and those that this call works on.
+    fn starts(&self) -> anyhow::Result<(Starts, Starts)> {
+        let all = self.source.starts(&self.starts)?;
+        Ok((all.clone(), self.shard.shard.map_or(all.clone(), |shard| all.shard(shard))))
     }
 
-    /// `task` tells this work from other work on the same starts, whose shards must not be joined with it.
-    pub(super) async fn begin(&self, task: &str) -> anyhow::Result<Work> {
-        let all = self.source.starts(&self.starts)?;
-        let source = match self.shard.shard {
-            None => self.source.open(all.clone()).await?,
-            Some(_) if self.source.forbids_engine() || self.source.pilot.is_some() => {
-                return wrong_call(
-                    "a shard only searches; use --atlas, --stored, --run and --pilot without --shard",
-                );
+    pub(super) async fn estimate(&self, criteria: Option<&Criteria>) -> anyhow::Result<()> {
+        let (_, starts) = self.starts()?;
+        let estimate = cost::estimate(&self.source.source(), &starts, criteria).await?;
+        Ok(Output::Stdout.write(|out| {
+            let (each, timed) = (estimate.search_time.as_secs_f64(), grouped(estimate.timed));
+            writeln!(out, "{}: {each:.3} s for one search, timed on {timed}", estimate.settings)?;
+            let (stored, work) = (
+                grouped(estimate.stored),
+                counted(estimate.searches.round() as u64, "full search"),
+            );
+            writeln!(
+                out,
+                "{}, {stored} already stored: the work of about {work}",
+                counted(starts.len(), "start")
+            )?;
+            let (time, engines) = (span(estimate.time()), counted(estimate.jobs, "engine"));
+            writeln!(
+                out,
+                "Estimated time: {time} with {engines} ({} of CPU time)",
+                span(estimate.cpu_time())
+            )?;
+            if criteria.is_some_and(|criteria| criteria.confidence.is_some()) {
+                writeln!(out, "The deeper searches for --confidence come on top")?;
             }
-            Some(_) => self.source.open_engine(self.shard.part_of(&all)).await?,
-        };
-        let shard = self.shard.begin(source.evaluator.store(), source.starts.len() as u64, || {
-            let settings = source.evaluator.settings(source.limit);
-            let description =
-                format!("{task} of {} by {settings} (build {})", self.starts.name(), settings.engine.build());
-            ((task, settings, all.fingerprint()), description)
-        })?;
-        Ok(Work { source, shard })
+            Ok(())
+        })?)
     }
+
+    /// Begins an evaluation, or with `criteria` a selection.
+    pub(super) async fn begin(&self, criteria: Option<&Criteria>) -> anyhow::Result<Work> {
+        let mut source = self.source.source();
+        if self.shard.shard.is_some() {
+            source.check_shardable()?;
+            criteria.map_or(Ok(()), Criteria::check_shardable)?;
+            source.origin = Origin::Engine;
+        }
+        let (all, starts) = self.starts()?;
+        let Opened { mut evaluator, limit, .. } = open(&source, &starts).await?;
+        let begin = |shard| {
+            ShardedSearch::begin(shard, &evaluator, limit, &all, &self.starts.name(), criteria)
+        };
+        let shard = self.shard.shard.map(begin).transpose()?;
+        warn(&mut evaluator);
+        Ok(Work { evaluator, starts, limit, shard })
+    }
+}
+
+/// Opens a source with a progress bar, and says what was chosen.
+pub(super) async fn open(source: &Source, starts: &Starts) -> anyhow::Result<Opened> {
+    let mut opened = source.open(starts).await?;
+    if let Some(chosen) = &opened.run {
+        if source.may_search() {
+            note!("note: `{}` is not installed", source.spec().origin);
+        }
+        announce_run(chosen);
+    }
+    opened.evaluator.on_progress(progress::for_searches());
+    Ok(opened)
+}
+
+fn warn(evaluator: &mut Evaluator) {
+    evaluator.take_warnings().iter().for_each(|warning| note!("warning: {warning}"));
 }
 
 impl Work {
     /// Ends the engines, after the results have been written. Fails if any start did. `unexamined`
     /// starts were wanted and have no result.
     pub(super) async fn finish(self, unexamined: usize) -> anyhow::Result<()> {
-        let Source { mut evaluator, starts, limit } = self.source;
+        let Work { mut evaluator, starts, limit, shard } = self;
         evaluator.close().await;
+        warn(&mut evaluator);
         if !evaluator.can_search() && unexamined > 0 {
-            note!(
-                "note: {} of {} are not stored at {limit}, and were left out",
-                grouped(unexamined),
-                counted(starts.len(), "start")
-            );
+            let (unexamined, all) = (grouped(unexamined), counted(starts.len(), "start"));
+            note!("note: {unexamined} of {all} are not stored at {limit}, and were left out");
         }
         let mut failures: Vec<_> = evaluator.failures().iter().collect();
         failures.sort_by_cached_key(|failure| failure.start.id());
         for failure in &failures {
-            note!("Start {} failed on every attempt: {}", excerpt(&failure.start.id()), failure.fault);
-        }
-        if !failures.is_empty() {
-            bail!(
-                "{} could not be evaluated; the others are kept, and the same command tries again",
-                counted(failures.len(), "start")
+            note!(
+                "Start {} failed on every attempt: {}",
+                excerpt(&failure.start.id()),
+                failure.fault
             );
         }
-        self.shard.finish()
+        if !failures.is_empty() {
+            let failed = counted(failures.len(), "start");
+            bail!(
+                "{failed} could not be evaluated; the others are kept, and the same command tries again"
+            );
+        }
+        Ok(shard.map_or(Ok(()), ShardedSearch::finish)?)
     }
 }

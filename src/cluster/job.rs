@@ -1,42 +1,28 @@
-//! A job's folder: what was ordered, what was submitted, and how far each shard has come.
+//! A job's folder: what is to be done, what was submitted, and how far each shard has come.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{ClusterError, ranges, slurm};
+use super::spec::check_sbatch_options;
+use super::{ClusterError, JobSpec, ranges, slurm};
 use crate::formats::Output;
 use crate::store::Store;
 
 const RECORD: &str = "job.json";
 const FORMAT: u32 = 1;
 
-/// What a job is to do.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Order {
-    pub program: String,
-    /// Where the commands run, so that their relative paths hold.
-    pub directory: String,
-    pub shards: u32,
-    pub sbatch_options: Vec<String>,
-    /// The user's command without its outputs.
-    pub shard_command: Vec<String>,
-    /// The user's command, to be run on the merged store.
-    pub final_command: Vec<String>,
-    /// The merged store, unless it is the job's own.
-    pub store: Option<String>,
-}
-
-/// An order and its submissions, as `job.json` holds them.
+/// A job that was submitted to Slurm, as the `job.json` in its folder records it.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Job {
+pub struct Job {
     #[serde(skip)]
     folder: PathBuf,
     format: u32,
-    order: Order,
+    #[serde(rename = "order")]
+    spec: JobSpec,
     /// Each array's id, and the shard that its task 0 stands for.
     arrays: Vec<(u64, u32)>,
     merge: Option<u64>,
@@ -44,92 +30,119 @@ pub(crate) struct Job {
     submitted: (i64, f64),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+/// Where a shard or the merge stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum State {
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum State {
+    /// Its work is done.
     Finished,
+    /// A node is at work on it.
     Running,
+    /// It is in the queue.
     Waiting,
-    /// Unfinished, and not in the queue.
+    /// It is unfinished, and not in the queue.
     Failed,
 }
 
+/// How far a job has come.
 #[derive(Debug, Serialize)]
-pub(crate) struct Status {
+#[non_exhaustive]
+pub struct Status {
+    /// Each shard, in order.
     pub shards: Vec<ShardStatus>,
+    /// The step that merges them and writes the output.
     pub merge: State,
     /// From 0 to 1.
     pub progress: f64,
+    /// An estimate, while shards run.
     pub seconds_left: Option<u64>,
 }
 
+/// How far one shard has come.
 #[derive(Debug, Serialize)]
-pub(crate) struct ShardStatus {
+#[non_exhaustive]
+pub struct ShardStatus {
+    /// Its number, from 1.
     pub shard: u32,
+    /// Where it stands.
     pub state: State,
+    /// From 0 to 1.
     pub progress: f64,
     /// The end of a failed shard's log.
     pub last_words: Option<String>,
 }
 
-fn failed(what: &str, path: &Path, error: impl std::fmt::Display) -> ClusterError {
-    ClusterError(format!("cannot {what} {}: {error}", path.display()))
-}
-
 impl Job {
     /// Writes the job's folder, which must hold no other job, and submits it.
-    pub(crate) fn submit(folder: &Path, order: Order) -> Result<Job, ClusterError> {
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be written, or Slurm refuses the job.
+    pub fn submit(folder: &Path, spec: JobSpec) -> Result<Job, ClusterError> {
+        spec.check()?;
         if folder.join(RECORD).exists() {
-            return Err(ClusterError(format!(
-                "{} already holds a job; use `slurm resume`, or another --dir",
-                folder.display()
-            )));
+            return Err(ClusterError::Occupied(folder.to_owned()));
         }
+        let folder = &std::path::absolute(folder)?;
         for inner in ["shards", "logs"] {
-            fs::create_dir_all(folder.join(inner)).map_err(|error| failed("create", folder, error))?;
+            fs::create_dir_all(folder.join(inner)).map_err(|error| {
+                io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
+            })?;
         }
         let mut job = Job {
             folder: folder.to_owned(),
             format: FORMAT,
-            order,
+            spec,
             arrays: Vec::new(),
             merge: None,
             submitted: (0, 0.0),
         };
         let name = folder.to_string_lossy();
-        job.write("shard.sh", &job.order.shard_script(&name))?;
-        job.write("merge.sh", &job.order.merge_script(&name))?;
-        job.enqueue(&(1..=job.order.shards).collect_vec(), 0.0, Vec::new())?;
+        job.write("shard.sh", &job.spec.shard_script(&name))?;
+        job.write("merge.sh", &job.spec.merge_script(&name))?;
+        job.enqueue(&(1..=job.spec.shards).collect_vec(), 0.0, Vec::new())?;
         Ok(job)
     }
 
-    pub(crate) fn open(folder: &Path) -> Result<Job, ClusterError> {
+    /// The job in this folder.
+    ///
+    /// # Errors
+    ///
+    /// If there is none.
+    pub fn open(folder: &Path) -> Result<Job, ClusterError> {
         let path = folder.join(RECORD);
-        let text = crate::text::read_small_file(&path)
-            .map_err(|error| failed("read", &path, format!("{error}; name the --dir of a submitted job")))?;
-        match serde_json::from_str::<Job>(&text).map_err(|error| failed("read", &path, error))? {
-            job if job.format > FORMAT => Err(failed("read", &path, "it comes from a newer release")),
-            job if job.order.shards > crate::shard::Shard::MOST => {
-                Err(failed("read", &path, "it has too many shards"))
+        let no_job = |why: &dyn ToString| ClusterError::NoJob(path.clone(), why.to_string());
+        let text = crate::text::read_small_file(&path).map_err(|error| no_job(&error))?;
+        match serde_json::from_str::<Job>(&text).map_err(|error| no_job(&error))? {
+            job if job.format > FORMAT => Err(no_job(&"it comes from a newer release")),
+            job if job.spec.shards > crate::shard::Shard::MOST => {
+                Err(no_job(&"it has too many shards"))
             }
-            job => Ok(Job { folder: folder.to_owned(), ..job }),
+            job => Ok(Job { folder: std::path::absolute(folder)?, ..job }),
         }
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), ClusterError> {
-        Output::File(self.folder.join(name))
-            .write(|out| out.write_all(text.as_bytes()))
-            .map_err(|error| ClusterError(error.to_string()))
+        Ok(Output::File(self.folder.join(name)).write(|out| out.write_all(text.as_bytes()))?)
     }
 
     /// Submits a script. Ours come after the user's options, so that they win.
-    fn sbatch(&self, ours: Option<String>, script: &str, argument: Option<u32>) -> Result<u64, ClusterError> {
-        // Slurm expands % in the name of its log, unless the name holds a backslash, which it then drops.
+    fn sbatch(
+        &self,
+        ours: Option<String>,
+        script: &str,
+        argument: Option<u32>,
+    ) -> Result<u64, ClusterError> {
+        // Slurm expands % in the name of its log, unless the name holds a backslash, which it then
+        // drops.
         let log = self.folder.join("logs/slurm.log").to_string_lossy().into_owned();
-        let log = if log.contains('\\') { log.replace('\\', "\\\\") } else { log.replace('%', "%%") };
+        let log =
+            if log.contains('\\') { log.replace('\\', "\\\\") } else { log.replace('%', "%%") };
         let args = [format!("--output={log}")]
             .into_iter()
-            .chain(self.order.sbatch_options.iter().cloned())
+            .chain(self.spec.sbatch_options.iter().cloned())
             .chain(ours);
         slurm::sbatch(
             args.chain([self.folder.join(script).to_string_lossy().into()])
@@ -139,7 +152,12 @@ impl Job {
     }
 
     /// Submits `shards`, and a merge that waits for them and for the arrays in `awaited`.
-    fn enqueue(&mut self, shards: &[u32], progress: f64, mut awaited: Vec<u64>) -> Result<(), ClusterError> {
+    fn enqueue(
+        &mut self,
+        shards: &[u32],
+        progress: f64,
+        mut awaited: Vec<u64>,
+    ) -> Result<(), ClusterError> {
         let size = slurm::array_size();
         self.submitted = (jiff::Timestamp::now().as_second(), progress);
         for (first, members) in &shards.iter().chunk_by(|&shard| (shard - 1) / size * size + 1) {
@@ -153,8 +171,8 @@ impl Job {
             // Saved at each step, so that `resume` can go on if Slurm refuses the next.
             self.save()?;
         }
-        let dependency =
-            (!awaited.is_empty()).then(|| format!("--dependency=afterany:{}", awaited.iter().format(":")));
+        let dependency = (!awaited.is_empty())
+            .then(|| format!("--dependency=afterany:{}", awaited.iter().format(":")));
         self.merge = Some(self.sbatch(dependency, "merge.sh", None)?);
         self.save()
     }
@@ -165,7 +183,12 @@ impl Job {
 
     /// Submits the shards that are neither finished nor queued, and gives their numbers; `None` if
     /// there was nothing to submit. `more_options` for sbatch hold from now on.
-    pub(crate) fn resume(&mut self, more_options: &[String]) -> Result<Option<Vec<u32>>, ClusterError> {
+    ///
+    /// # Errors
+    ///
+    /// If Slurm cannot be asked, or refuses.
+    pub fn resume(&mut self, more_options: &[String]) -> Result<Option<Vec<u32>>, ClusterError> {
+        check_sbatch_options(more_options)?;
         let queue = slurm::queue()?;
         let status = self.status_given(&queue);
         let unfinished = status
@@ -174,13 +197,15 @@ impl Job {
             .filter(|shard| shard.state == State::Failed)
             .map(|shard| shard.shard)
             .collect_vec();
-        if status.merge == State::Finished || (unfinished.is_empty() && status.merge != State::Failed) {
+        if status.merge == State::Finished
+            || (unfinished.is_empty() && status.merge != State::Failed)
+        {
             return Ok(None);
         }
         if let Some(merge) = self.merge.filter(|_| status.merge != State::Failed) {
             slurm::cancel(merge)?;
         }
-        self.order.sbatch_options.extend_from_slice(more_options);
+        self.spec.sbatch_options.extend_from_slice(more_options);
         let active = self
             .arrays
             .iter()
@@ -191,8 +216,13 @@ impl Job {
         Ok(Some(unfinished))
     }
 
-    /// The queue is read first: a shard that has left it by then has also written its last.
-    pub(crate) fn status(&self) -> Result<Status, ClusterError> {
+    /// How far it has come.
+    ///
+    /// # Errors
+    ///
+    /// If Slurm cannot be asked.
+    pub fn status(&self) -> Result<Status, ClusterError> {
+        // The queue is read first: a shard that has left it by then has written all that it will.
         Ok(self.status_given(&slurm::queue()?))
     }
 
@@ -223,11 +253,12 @@ impl Job {
                 last_words: (state == State::Failed).then(|| self.last_words(&shard.to_string())),
             }
         };
-        let shards = (1..=self.order.shards).map(shard_status).collect_vec();
-        let progress =
-            shards.iter().map(|shard| shard.progress).sum::<f64>() / f64::from(self.order.shards.max(1));
+        let shards = (1..=self.spec.shards).map(shard_status).collect_vec();
+        let progress = shards.iter().map(|shard| shard.progress).sum::<f64>()
+            / f64::from(self.spec.shards.max(1));
         let (since, progress_then) = self.submitted;
-        let left = jiff::Timestamp::now().as_second().saturating_sub(since) as f64 * (1.0 - progress)
+        let left = jiff::Timestamp::now().as_second().saturating_sub(since) as f64
+            * (1.0 - progress)
             / (progress - progress_then);
         let is_moving = shards.iter().any(|shard| shard.state == State::Running);
         Status {
@@ -246,7 +277,7 @@ impl Job {
 
     /// Whether a shard is finished, and how far it is; `None` if its store is absent or unreadable.
     fn shard_progress(&self, shard: u32) -> Option<(bool, f64)> {
-        let store = Store::open_existing(&self.folder.join(format!("shards/{shard}.db"))).ok()?;
+        let store = Store::open_existing(self.folder.join(format!("shards/{shard}.db"))).ok()?;
         let note = store.shard_notes().ok()?.into_iter().find(|note| note.shard.number == shard)?;
         let share = if note.finished {
             1.0
@@ -257,11 +288,13 @@ impl Job {
     }
 
     /// The last line in the log of a shard, or of `merge`.
-    pub(crate) fn last_words(&self, task: &str) -> String {
+    pub fn last_words(&self, task: &str) -> String {
         let log = fs::read(self.folder.join(format!("logs/{task}.log"))).unwrap_or_default();
         let log = crate::text::decode(&log);
         crate::text::excerpt(
-            log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it never ran; see logs/slurm.log"),
+            log.lines()
+                .rfind(|line| !line.trim().is_empty())
+                .unwrap_or("it never ran; see logs/slurm.log"),
         )
     }
 }

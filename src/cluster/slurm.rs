@@ -14,18 +14,14 @@ pub(super) struct Queued {
     pub is_running: bool,
 }
 
-fn run(program: &str, args: &[String]) -> Result<String, ClusterError> {
+fn run(program: &'static str, args: &[String]) -> Result<String, ClusterError> {
     let output = Command::new(program).args(args).stdin(Stdio::null()).output();
-    let output = output.map_err(|error| {
-        ClusterError(format!(
-            "cannot run {program}: {error}; this needs a machine from which Slurm jobs are submitted"
-        ))
-    })?;
+    let output = output.map_err(|error| ClusterError::NoSlurm(program, error))?;
     if !output.status.success() {
-        return Err(ClusterError(format!(
-            "{program} failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        )));
+        return Err(ClusterError::Slurm(
+            program,
+            String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+        ));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
@@ -35,7 +31,9 @@ pub(super) fn sbatch(args: Vec<String>) -> Result<u64, ClusterError> {
     let answer = run("sbatch", &[vec!["--parsable".into()], args].concat())?;
     // The id may be followed by a cluster's name, and a site's filter may print before it.
     let id = answer.lines().rev().find_map(|line| line.split(';').next()?.trim().parse().ok());
-    id.ok_or_else(|| ClusterError(format!("sbatch gave no job id, but: {}", answer.trim())))
+    id.ok_or_else(|| {
+        ClusterError::Slurm("sbatch", format!("it gave no job id, but: {}", answer.trim()))
+    })
 }
 
 pub(super) fn cancel(job: u64) -> Result<(), ClusterError> {
@@ -44,7 +42,8 @@ pub(super) fn cancel(job: u64) -> Result<(), ClusterError> {
 
 /// Asks by user and not by id, since squeue fails on an id that it has forgotten.
 pub(super) fn queue() -> Result<Vec<Queued>, ClusterError> {
-    let listing = run("squeue", &["--me", "--noheader", "--array", "--format=%F %K %T"].map(String::from))?;
+    let listing =
+        run("squeue", &["--me", "--noheader", "--array", "--format=%F %K %T"].map(String::from))?;
     let read = |line: &str| {
         let mut fields = line.split_whitespace();
         Some(Queued {

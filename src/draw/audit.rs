@@ -4,23 +4,26 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::hand::Faces;
-use super::{Hand, Method, Step};
+use super::method::Method;
+use super::throw::{Faces, Step, Thrower};
 use crate::start::BackRank;
 
-pub(crate) type Fraction = num_rational::Ratio<i64>;
+/// An exact probability or expected number.
+pub type Fraction = num_rational::Ratio<i64>;
 
 /// How fair a method is.
-#[derive(Debug)]
-pub(crate) struct Audit {
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Audit {
     /// The numbers of the starts that have each probability, the least likely first.
     pub classes: BTreeMap<Fraction, Vec<u16>>,
+    /// The mean number of throws for one start.
     pub expected_throws: Fraction,
     /// The fewest and the most throws; `None` if throwing again can go on for ever.
     pub throws: Option<(usize, usize)>,
 }
 
-/// A hand that gives the procedure each sequence of throws in turn, like an odometer.
+/// A thrower that gives the procedure each sequence of throws in turn, like an odometer.
 #[derive(Default)]
 struct Enumerator {
     /// For each step so far, the faces yet to be tried. The last of each is the current one.
@@ -62,18 +65,19 @@ impl Enumerator {
     }
 }
 
-impl Hand for Enumerator {
+impl Thrower for Enumerator {
     type Stop = Restart;
 
     fn throw(&mut self, step: Step<'_>) -> Result<usize, Restart> {
         if self.depth == self.path.len() {
-            // Throwing until a face is usable gives each usable one alike, in sides / usable throws on average.
-            let usable = if let Faces::Die { usable, .. } = step.faces { usable } else { step.sides() };
+            // Throwing until a face is usable gives each usable one alike, in sides / usable throws
+            // on average.
+            let usable =
+                if let Faces::Die { usable, .. } = step.faces { usable } else { step.sides() };
             self.rethrows |= usable < step.sides();
             let (probability, throws) = self.current();
             let throws = throws + Fraction::new(step.sides() as i64, usable as i64);
-            let are_alike =
-                |&a: &usize, &b: &usize| matches!(step.faces, Faces::Bag(marks) if marks[a] == marks[b]);
+            let are_alike = |&a: &usize, &b: &usize| matches!(step.faces, Faces::Bag(marks) if marks[a] == marks[b]);
             let branch = |(alike, face): (usize, usize)| Branch {
                 face,
                 probability: probability * Fraction::new(alike as i64, usable as i64),
@@ -91,14 +95,15 @@ impl Hand for Enumerator {
     }
 }
 
-pub(crate) fn audit(method: Method) -> Audit {
-    let mut hand = Enumerator::default();
+/// Runs a method through every possible sequence of throws.
+pub fn audit(method: Method) -> Audit {
+    let mut thrower = Enumerator::default();
     let mut probabilities = vec![Fraction::ZERO; BackRank::CHESS960.into()];
     let (mut restart, mut expected_throws) = (Fraction::ZERO, Fraction::ZERO);
     let (mut fewest, mut most) = (usize::MAX, 0);
     loop {
-        let outcome = method.draw(&mut hand);
-        let (probability, throws) = hand.current();
+        let outcome = method.draw(&mut thrower);
+        let (probability, throws) = thrower.current();
         match outcome.map(BackRank::number) {
             Ok(Some(number)) => probabilities[usize::from(number)] += probability,
             // A rank outside Chess960 shows as probability that is missing from the 960.
@@ -106,12 +111,13 @@ pub(crate) fn audit(method: Method) -> Audit {
             Err(Restart) => restart += probability,
         }
         expected_throws += probability * throws;
-        (fewest, most) = (fewest.min(hand.depth), most.max(hand.depth));
-        if !hand.advance() {
+        (fewest, most) = (fewest.min(thrower.depth), most.max(thrower.depth));
+        if !thrower.advance() {
             break;
         }
     }
-    // Beginning again repeats the same round, which scales everything by the expected number of rounds.
+    // Beginning again repeats the same round, which scales everything by the expected number of
+    // rounds.
     let rounds = (Fraction::ONE - restart).recip();
     let mut classes: BTreeMap<Fraction, Vec<u16>> = BTreeMap::new();
     for (probability, number) in probabilities.into_iter().zip(0..) {
@@ -120,14 +126,16 @@ pub(crate) fn audit(method: Method) -> Audit {
     Audit {
         classes,
         expected_throws: expected_throws * rounds,
-        throws: (!hand.rethrows).then_some((fewest, most)),
+        throws: (!thrower.rethrows).then_some((fewest, most)),
     }
 }
 
 impl Audit {
-    pub(crate) const FAIR: Fraction = Fraction::new_raw(1, BackRank::CHESS960 as i64);
+    /// The probability of each start in a fair draw.
+    pub const FAIR: Fraction = Fraction::new_raw(1, BackRank::CHESS960 as i64);
 
-    pub(crate) fn reachable(&self) -> usize {
+    /// How many of the 960 can be drawn at all.
+    pub fn reachable(&self) -> usize {
         self.classes
             .iter()
             .filter(|(probability, _)| **probability > Fraction::ZERO)
@@ -135,17 +143,18 @@ impl Audit {
             .sum()
     }
 
-    pub(crate) fn is_uniform(&self) -> bool {
+    /// Whether every start is as likely as any other.
+    pub fn is_uniform(&self) -> bool {
         self.classes.keys().eq([&Audit::FAIR])
     }
 
     /// The lowest and the highest probability of a start.
-    pub(crate) fn extremes(&self) -> (Fraction, Fraction) {
+    pub fn extremes(&self) -> (Fraction, Fraction) {
         self.classes.keys().copied().minmax().into_option().unwrap_or_default()
     }
 
     /// The share of draws that would have to change for the method to be fair.
-    pub(crate) fn total_variation(&self) -> Fraction {
+    pub fn total_variation(&self) -> Fraction {
         self.classes
             .iter()
             .map(|(probability, starts)| {
@@ -160,7 +169,11 @@ mod tests {
     use super::*;
 
     fn classes(method: Method) -> Vec<(Fraction, usize)> {
-        audit(method).classes.into_iter().map(|(probability, starts)| (probability, starts.len())).collect()
+        audit(method)
+            .classes
+            .into_iter()
+            .map(|(probability, starts)| (probability, starts.len()))
+            .collect()
     }
 
     #[test]

@@ -5,19 +5,19 @@ use sha2::{Digest, Sha256};
 
 use crate::start::{Castling, Starts};
 
-/// The SHA-256 of the pool's FENs, each followed by a line feed.
-pub(crate) fn commitment(pool: &Starts, castling: Castling) -> String {
-    hex::encode(
-        pool.iter()
-            .fold(Sha256::new(), |hash, start| hash.chain_update(start.fen(castling) + "\n"))
-            .finalize(),
-    )
+/// The SHA-256 of the pool's FENs, each followed by a line feed, to publish before the beacon is
+/// known.
+pub fn commitment(pool: &Starts, castling: Castling) -> String {
+    let hash = pool
+        .iter()
+        .fold(Sha256::new(), |hash, start| hash.chain_update(start.fen(castling) + "\n"));
+    hex::encode(hash.finalize())
 }
 
 /// The pool in rising order of the SHA-256 of the beacon, a space and the FEN.
-pub(crate) fn order(pool: &Starts, castling: Castling, beacon: &str) -> Starts {
-    let lots = pool
+pub(super) fn order(pool: &Starts, castling: Castling, beacon: &str) -> Starts {
+    let hashes = pool
         .iter()
         .map(|start| <[u8; 32]>::from(Sha256::digest(format!("{beacon} {}", start.fen(castling)))));
-    pool.pick(lots.zip(0..).sorted_unstable().map(|(_, index)| index))
+    pool.pick(hashes.zip(0..).sorted_unstable().map(|(_, index)| index))
 }

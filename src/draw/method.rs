@@ -1,21 +1,16 @@
-//! Drawing a start at the board. Each method is written once, against a [`Hand`]: real throws,
-//! simulated ones and the audit's enumeration all run the same procedure.
+//! The ways to draw a rank.
 
-mod audit;
-mod bags;
-mod dice;
-mod hand;
-pub(crate) mod lot;
-
-pub(crate) use audit::{Audit, Fraction, audit};
-pub(crate) use hand::{Hand, Row, Step};
-
+use super::throw::Thrower;
+use super::{bags, dice};
 use crate::start::BackRank;
 
 /// A way to draw a Chess960 rank.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Method {
-    /// The operating system's randomness, or --seed
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Method {
+    /// The operating system's randomness, or a seed
     #[default]
     Random,
     /// d4 dark bishop, d4 light bishop, d6 queen, d5 knight, d4 knight
@@ -31,7 +26,8 @@ pub(crate) enum Method {
     /// Muller's: shuffle pawns marked R0 R2 N0 N1 B B* K Q
     Pawns,
     /// Shuffle pawns marked 1 2 3 B B* N N Q; biased
-    #[value(name = "pawns-123")]
+    #[cfg_attr(feature = "cli", value(name = "pawns-123"))]
+    #[strum(serialize = "pawns-123")]
     Pawns123,
     /// Shuffle three blank pawns and B B* N N Q; biased
     PawnsBlank,
@@ -40,26 +36,24 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    /// Runs the procedure until it gives a rank, or the hand stops it.
-    pub(crate) fn draw<H: Hand>(self, hand: &mut H) -> Result<BackRank, H::Stop> {
-        let row = match self {
-            Method::Random => dice::random(hand),
-            Method::FiveDice => dice::five_dice(hand, None),
-            Method::ThreeDice => dice::three_dice(hand),
-            Method::OneDieRethrow => dice::five_dice(hand, Some(6)),
-            Method::OneDie => dice::one_die(hand),
-            Method::Coins => dice::coins(hand),
-            Method::Pawns => bags::pawns(hand),
-            Method::Pawns123 => bags::pawns_123(hand),
-            Method::PawnsBlank => bags::pawns_blank(hand),
-            Method::Marbles => bags::marbles(hand),
+    /// Runs the procedure until it gives a rank, or the thrower stops it.
+    pub(super) fn draw<T: Thrower>(self, thrower: &mut T) -> Result<BackRank, T::Stop> {
+        let squares = match self {
+            Method::Random => dice::random(thrower),
+            Method::FiveDice => dice::five_dice(thrower, None),
+            Method::ThreeDice => dice::three_dice(thrower),
+            Method::OneDieRethrow => dice::five_dice(thrower, Some(6)),
+            Method::OneDie => dice::one_die(thrower),
+            Method::Coins => dice::coins(thrower),
+            Method::Pawns => bags::pawns(thrower),
+            Method::Pawns123 => bags::pawns_123(thrower),
+            Method::PawnsBlank => bags::pawns_blank(thrower),
+            Method::Marbles => bags::marbles(thrower),
         }?;
-        Ok(row.0.concat().parse().expect("the audit shows that every procedure places all eight pieces"))
-    }
-}
-
-impl std::fmt::Display for Method {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&crate::text::value_name(self))
+        Ok(squares
+            .0
+            .concat()
+            .parse()
+            .expect("the audit shows that every procedure places all eight pieces"))
     }
 }

@@ -1,81 +1,106 @@
-//! Turning the options that a user asked for into the ones that an engine is sent.
+//! Checking the options that an engine is sent, and which of them set it apart.
 
 use std::collections::BTreeMap;
 
 use crate::text::excerpt;
-use crate::uci::Declaration;
+use crate::uci::UciOption;
 
 pub(crate) const CHESS960: &str = "UCI_Chess960";
+pub(crate) const MULTI_PV: &str = "MultiPV";
 
-/// Set wherever they exist, unless the user chooses otherwise.
-const PREFERRED: [(&str, &str); 2] = [("OwnBook", "false"), ("UCI_ShowWDL", "true")];
-/// Set wherever they exist, since the driver relies on them.
-const REQUIRED: [(&str, &str); 2] = [(CHESS960, "true"), ("Ponder", "false")];
+/// Set wherever they exist. The user may choose otherwise for the first two, but searches rely on
+/// the rest.
+pub(super) const PRESETS: [(&str, &str); 4] =
+    [("OwnBook", "false"), ("UCI_ShowWDL", "true"), (CHESS960, "true"), ("Ponder", "false")];
+const FIRST_FIXED_PRESET: usize = 2;
 /// These change no result, so they do not separate one run from another.
 const WITHOUT_EFFECT: [&str; 2] = ["Debug Log File", "Clear Hash"];
 
-/// The options to send, in order: those that the user `asked` for, and ours.
-pub(super) fn with_ours(
-    asked: &[(String, String)],
-    declared: &[Declaration],
-) -> Result<Vec<(String, String)>, String> {
-    let asked_value =
-        |name: &str| asked.iter().find(|(asked, _)| asked.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-    for (name, value) in REQUIRED {
-        if asked_value(name).is_some_and(|asked| !asked.trim().eq_ignore_ascii_case(value)) {
-            return Err(format!("is always run with {name}={value}; remove that option"));
-        }
-    }
-    let ours = PREFERRED.iter().chain(&REQUIRED).filter(|(name, _)| asked_value(name).is_none());
-    let ours = ours.filter(|(name, _)| declared.iter().any(|option| option.is_named(name)));
-    Ok(in_order(
-        ours.map(|&(name, value)| (name.into(), value.into())).chain(asked.iter().cloned()).collect(),
-    ))
+/// Why an option cannot be set. The message reads on from the engine's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// The engine has no such option.
+    #[error("has no option `{name}`; it has: {}", .offered.join(", "))]
+    #[non_exhaustive]
+    Unknown {
+        /// The name that was asked for.
+        name: String,
+        /// The names of its options.
+        offered: Vec<String>,
+    },
+    /// The option takes no such value.
+    #[error("cannot take {name}={value}; that option takes {wanted}")]
+    #[non_exhaustive]
+    BadValue {
+        /// The option's name.
+        name: String,
+        /// The value that was asked for.
+        value: String,
+        /// What it takes, in words.
+        wanted: String,
+    },
+    /// Searches rely on this option having this value.
+    #[error("is always run with {0}={1}; remove that option")]
+    Fixed(&'static str, &'static str),
 }
 
-/// Stockfish clears its hash with the threads it has, and Fairy-Stockfish offers a variant only
-/// once it has read the file.
-pub(crate) fn in_order(mut options: Vec<(String, String)>) -> Vec<(String, String)> {
-    options.sort_by_key(|(name, _)| {
-        !["Threads", "VariantPath"].iter().any(|first| first.eq_ignore_ascii_case(name))
-    });
-    options
+/// Refuses a change to an option that searches rely on.
+pub(super) fn check_unfixed(name: &str, value: &str) -> Result<(), OptionError> {
+    let is_changed = |(fixed, to): &&(&str, &str)| {
+        fixed.eq_ignore_ascii_case(name.trim()) && !to.eq_ignore_ascii_case(value.trim())
+    };
+    PRESETS[FIRST_FIXED_PRESET..]
+        .iter()
+        .find(is_changed)
+        .map_or(Ok(()), |&(name, to)| Err(OptionError::Fixed(name, to)))
 }
 
-/// The option's own name and the value as the engine spells it, or why it is refused.
+/// Whether an option must be sent before others. Stockfish clears its hash with the threads it has,
+/// and Fairy-Stockfish offers a variant only once it has read the file.
+pub(super) fn goes_first(name: &str) -> bool {
+    ["Threads", "VariantPath"].iter().any(|first| first.eq_ignore_ascii_case(name))
+}
+
+/// The option, and the value as the engine spells it; no value presses a button.
 pub(crate) fn accept<'a>(
     name: &str,
     value: &str,
-    declared: &'a [Declaration],
-) -> Result<(&'a Declaration, Option<String>), String> {
-    let Some(option) = declared.iter().find(|option| option.is_named(name.trim())) else {
-        let names: Vec<_> = declared.iter().map(Declaration::name).collect();
-        return Err(format!("has no option `{}`; it has: {}", excerpt(name), names.join(", ")));
-    };
+    offered: &'a [UciOption],
+) -> Result<(&'a UciOption, Option<String>), OptionError> {
+    let find = |name: &str| offered.iter().find(|option| option.is_named(name));
+    let option = find(name.trim()).ok_or_else(|| OptionError::Unknown {
+        name: excerpt(name),
+        offered: offered.iter().map(|option| option.name().to_owned()).collect(),
+    })?;
     match option.accept(value) {
         Ok(value) => Ok((option, value)),
         // Variants that come from a file are not declared beforehand.
-        Err(_)
-            if option.is_named("UCI_Variant")
-                && declared.iter().any(|option| option.is_named("VariantPath")) =>
-        {
+        Err(_) if option.is_named("UCI_Variant") && find("VariantPath").is_some() => {
             Ok((option, Some(excerpt(value))))
         }
-        Err(wanted) => {
-            Err(format!("cannot take {}={}; that option takes {wanted}", option.name(), excerpt(value)))
-        }
+        Err(wanted) => Err(OptionError::BadValue {
+            name: option.name().to_owned(),
+            value: excerpt(value),
+            wanted,
+        }),
     }
 }
 
-/// Notes an option if it sets this engine apart from one that was left alone.
-pub(super) fn note_effect(
-    option: &Declaration,
-    value: Option<String>,
-    effects: &mut BTreeMap<String, String>,
-) {
-    let is_ours = PREFERRED.iter().chain(&REQUIRED).find(|(name, _)| option.is_named(name));
-    let usual = is_ours.map(|(_, value)| (*value).to_owned()).or_else(|| option.default());
-    if !WITHOUT_EFFECT.iter().any(|name| option.is_named(name)) && (value.is_none() || value != usual) {
-        effects.insert(option.name().to_owned(), value.unwrap_or_default());
+/// Those of the options that were `set` that make this engine differ from one that was left alone.
+pub(super) fn effects(
+    set: &[(String, String)],
+    offered: &[UciOption],
+) -> Result<BTreeMap<String, String>, OptionError> {
+    let mut effects = BTreeMap::new();
+    for (name, value) in set {
+        let (option, value) = accept(name, value, offered)?;
+        let preset = PRESETS.iter().find(|(name, _)| option.is_named(name));
+        let usual = preset.map(|&(_, value)| value).or(option.default());
+        let is_unusual = value.is_none() || value.as_deref() != usual;
+        if is_unusual && !WITHOUT_EFFECT.iter().any(|name| option.is_named(name)) {
+            effects.insert(option.name().to_owned(), value.unwrap_or_default());
+        }
     }
+    Ok(effects)
 }

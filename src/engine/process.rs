@@ -24,8 +24,9 @@ const READ_SIZE: usize = 8 << 10;
 const TAIL_BYTES: usize = 1 << 10;
 const TAIL_LINES: usize = 3;
 /// How long an ending engine gets to finish its last words.
-const FAREWELL: Duration = Duration::from_millis(100);
-const OWN_SIGNAL: Duration = Duration::from_secs(1);
+const EXIT_GRACE: Duration = Duration::from_millis(100);
+/// How long a signal that ended an engine may take to reach us too.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 /// The last bytes of a stream.
 #[derive(Debug, Default)]
@@ -46,7 +47,7 @@ impl Tail {
 
 /// A running engine. Dropping it kills the engine and everything that it started.
 #[derive(Debug)]
-pub(crate) struct Process {
+pub(super) struct Process {
     child: Child,
     _group: ProcessGroup,
     stdin: ChildStdin,
@@ -63,7 +64,11 @@ pub(crate) struct Process {
 
 impl Process {
     /// Starts `program`, which then has `patience` until the first deadline.
-    pub(crate) fn spawn(program: &Path, args: &[String], patience: Duration) -> Result<Process, Fault> {
+    pub(super) fn spawn(
+        program: &Path,
+        args: &[String],
+        patience: Duration,
+    ) -> Result<Process, Fault> {
         let cannot_run = |error: std::io::Error| FaultKind::CannotRun(error.to_string());
         let mut command = Command::new(program);
         command
@@ -96,13 +101,13 @@ impl Process {
     }
 
     /// Sets the moment by which everything until the next call must be done.
-    pub(crate) fn allow(&mut self, patience: Duration) {
+    pub(super) fn allow(&mut self, patience: Duration) {
         self.patience = patience;
         self.deadline.as_mut().reset(Instant::now() + patience);
     }
 
     /// Writes whole lines. A closed pipe is left for the next read to explain.
-    pub(crate) async fn send(&mut self, lines: &str) -> Result<(), FaultKind> {
+    pub(super) async fn send(&mut self, lines: &str) -> Result<(), FaultKind> {
         tokio::select! {
             biased;
             _ = self.stdin.write_all(lines.as_bytes()) => Ok(()),
@@ -110,8 +115,9 @@ impl Process {
         }
     }
 
-    /// The next line, without its end, which UCI allows to be a lone carriage return. Cancelling it loses nothing.
-    pub(crate) async fn line(&mut self) -> Result<Cow<'_, str>, FaultKind> {
+    /// The next line, without its end, which UCI allows to be a lone carriage return. Cancelling it
+    /// loses nothing.
+    pub(super) async fn line(&mut self) -> Result<Cow<'_, str>, FaultKind> {
         loop {
             let start = self.consumed;
             if let Some(length) = memchr::memchr2(b'\n', b'\r', &self.buffer[start..]) {
@@ -123,7 +129,7 @@ impl Process {
     }
 
     /// Drops all whole lines that have arrived, and tells whether `suspect` was true of any.
-    pub(crate) async fn discard_pending(&mut self, suspect: impl Fn(&str) -> bool) -> bool {
+    pub(super) async fn discard_pending(&mut self, suspect: impl Fn(&str) -> bool) -> bool {
         self.make_room();
         let mut read = pin!(self.stdout.read_buf(&mut self.buffer));
         let _ = poll_fn(|context| Poll::Ready(read.as_mut().poll(context))).await;
@@ -152,26 +158,28 @@ impl Process {
             () = &mut self.deadline => return Err(FaultKind::Stalled(self.patience)),
             // A child of the engine may hold the pipe open, so its end is no sign of life.
             _ = self.child.wait() => {
-                timeout(FAREWELL, self.stdout.read_buf(&mut self.buffer)).await.map_or(0, |read| read.unwrap_or(0))
+                timeout(EXIT_GRACE, self.stdout.read_buf(&mut self.buffer)).await.map_or(0, |read| read.unwrap_or(0))
             }
         };
         self.stdout_tail.push(&self.buffer[before..]);
         if read > 0 {
             return Ok(());
         }
-        let status = timeout(FAREWELL, self.child.wait()).await.ok().and_then(Result::ok);
+        let status = timeout(EXIT_GRACE, self.child.wait()).await.ok().and_then(Result::ok);
         // Slurm signals every process of a job. If our turn is coming, the engine is not to blame,
         // and this wait is cut short.
         if status.is_some_and(may_be_terminated) {
-            sleep(OWN_SIGNAL).await;
+            sleep(SIGNAL_DELAY).await;
         }
-        Err(FaultKind::Ended(status.map_or("it closed its output".into(), |status| status.to_string())))
+        Err(FaultKind::Ended(
+            status.map_or("it closed its output".into(), |status| status.to_string()),
+        ))
     }
 
     /// Adds the engine's last words to what went wrong.
-    pub(crate) async fn explain(&mut self, kind: FaultKind) -> Fault {
+    pub(super) async fn explain(&mut self, kind: FaultKind) -> Fault {
         if matches!(kind, FaultKind::Ended(_)) && !self.stderr_reader.is_finished() {
-            let _ = timeout(FAREWELL, &mut self.stderr_reader).await;
+            let _ = timeout(EXIT_GRACE, &mut self.stderr_reader).await;
         }
         let mut last_words = self.stdout_tail.lines();
         last_words.extend(self.stderr_tail.lock().map(|mut tail| tail.lines()).unwrap_or_default());
@@ -179,10 +187,10 @@ impl Process {
     }
 
     /// Asks the engine to quit, so that it can save what it keeps, and then ends it regardless.
-    pub(crate) async fn quit(mut self) {
-        self.allow(5 * FAREWELL);
+    pub(super) async fn quit(mut self) {
+        self.allow(5 * EXIT_GRACE);
         if self.send(crate::uci::QUIT).await.is_ok()
-            && timeout(5 * FAREWELL, self.child.wait()).await.is_err()
+            && timeout(5 * EXIT_GRACE, self.child.wait()).await.is_err()
         {
             let _ = self.child.kill().await;
         }
@@ -202,5 +210,19 @@ async fn keep_tail(mut stderr: ChildStderr, tail: Arc<Mutex<Tail>>) {
         if let Ok(mut tail) = tail.lock() {
             tail.push(&chunk[..read]);
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_engine_that_a_signal_ends_is_not_blamed_at_once() {
+        let args = ["-c", "kill -s TERM $$"].map(String::from);
+        let mut process = Process::spawn(Path::new("sh"), &args, Duration::from_secs(600)).unwrap();
+        let begun = Instant::now();
+        assert!(matches!(process.line().await, Err(FaultKind::Ended(_))));
+        assert!(begun.elapsed() >= SIGNAL_DELAY);
     }
 }

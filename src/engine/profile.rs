@@ -8,7 +8,7 @@ use super::{EngineSpec, SpecError};
 use crate::limit::Limit;
 
 /// Names and texts of the built-in profiles.
-pub(crate) const BUILT_IN: [(&str, &str); 3] = [
+pub(super) const BUILT_IN: [(&str, &str); 3] = [
     ("stockfish", include_str!("../../engines/stockfish.toml")),
     ("ethereal", include_str!("../../engines/ethereal.toml")),
     ("fairy-stockfish", include_str!("../../engines/fairy-stockfish.toml")),
@@ -45,7 +45,11 @@ enum Commands {
 }
 
 /// Reads a profile. Relative paths in a file's `command` and `args` start from its `folder`.
-pub(super) fn parse(text: &str, origin: &str, folder: Option<&Path>) -> Result<EngineSpec, SpecError> {
+pub(super) fn parse(
+    text: &str,
+    origin: &str,
+    folder: Option<&Path>,
+) -> Result<EngineSpec, SpecError> {
     let invalid = |cause: String| SpecError(format!("the profile {origin} is not valid: {cause}"));
     let profile: Profile = toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
     let beside = |name: String| match folder.map(|folder| folder.join(&name)) {
@@ -75,7 +79,7 @@ pub(super) fn parse(text: &str, origin: &str, folder: Option<&Path>) -> Result<E
             profile.depth.map(|depth| depth.get().into()),
             profile.movetime.map(Into::into),
         ),
-        ..EngineSpec::from_command(origin)
+        ..EngineSpec::new(origin)
     })
 }
 

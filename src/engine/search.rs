@@ -1,70 +1,44 @@
-//! One search, and the checks that its answer deserves trust.
+//! One search, and the trials that tell an odd search from an engine that cannot do the work.
 
 use std::fmt::Write;
-use std::time::Duration;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move};
 
-use super::{Engine, Fault, FaultKind, synchronise};
+use super::limits::{Breach, Effort};
+use super::{Driver, Engine, EngineError, FaultKind, SearchError};
 use crate::limit::Limit;
-use crate::record::{Evaluation, Iteration};
+use crate::record::{Evaluation, MoveInfo};
+use crate::start::fen;
 use crate::text::excerpt;
 use crate::uci::{Go, Info, Reply};
 
 /// An engine may print a second `bestmove`, which would be taken for its next answer. `isready`
 /// rules that out, at the price of a round trip. So it is paid for this many searches, and for
 /// ever once an engine is caught.
-pub(super) const PROBATION: u64 = 16;
+const SEARCHES_WITH_ISREADY: u64 = 16;
+/// A trial takes the search's own limit, up to this.
+const TRIAL_NODES: u64 = 20_000;
+const TRIAL_DEPTH: u32 = 6;
+/// It is in no set, so an engine that fails on one start does not fail the trial for that.
+const TRIAL_POSITION: &str = "rnbqkb1r/pppppppp/5n2/8/8/5N2/PPPPPPPP/RNBQKB1R w KQkq - 2 2";
 
-/// No search has more; this bounds what an engine that counts for ever can make us keep.
-const MOST_ITERATIONS: usize = 1000;
-const LONGEST_PV: usize = 256;
-
-/// How far a search has come.
-#[derive(Default)]
-struct Effort {
-    depth: u32,
-    nodes: Option<u64>,
-    saw_mate: bool,
+/// The move that a search found.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Answer {
+    pub best: Move,
+    pub info: MoveInfo,
+    /// The time to charge to the engine.
+    pub elapsed: Duration,
 }
 
-impl Effort {
-    fn note(&mut self, info: &Info<'_>) {
-        self.depth = self.depth.max(info.depth.unwrap_or(0));
-        self.nodes = self.nodes.max(info.nodes);
-        self.saw_mate |= info.score.is_some_and(|score| score.0.mate().is_some());
-    }
-
-    /// Toga II and GNU Chess search on for ever under `go nodes`. Honest engines overshoot a little.
-    fn check_overrun(&self, limit: Limit) -> Result<(), FaultKind> {
-        if limit.nodes.zip(self.nodes).is_some_and(|(wanted, done)| done / 2 > wanted.saturating_add(200_000))
-        {
-            Err(FaultKind::IgnoresLimit("node limits and searches on", "--depth or --movetime"))
-        } else if limit.depth.is_some_and(|wanted| self.depth > wanted.saturating_add(16)) {
-            Err(FaultKind::IgnoresLimit("depth limits and searches on", "--nodes or --movetime"))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Ethereal 12 answers `go nodes` at depth 1, where only a mate or a forced move is a reason to.
-    fn check_underrun(&self, limit: Limit, position: &Chess) -> Result<(), FaultKind> {
-        let nodes_alone = limit.nodes.filter(|_| limit.depth.is_none() && limit.movetime.is_none());
-        let gave_up =
-            self.depth == 1 && nodes_alone.zip(self.nodes).is_some_and(|(wanted, done)| done < wanted / 4);
-        if gave_up
-            && !self.saw_mate
-            && position.legal_moves().len() > 1
-            && position.board().occupied().count() > 7
-        {
-            return Err(FaultKind::IgnoresLimit(
-                "node limits and answers at depth 1",
-                "--depth or --movetime",
-            ));
-        }
-        Ok(())
-    }
+/// Why we stopped reading a search.
+enum Stop {
+    Answered(Move),
+    /// The search goes on.
+    Suspect(Breach),
 }
 
 impl Engine {
@@ -75,96 +49,137 @@ impl Engine {
         go: Go,
         patience: Duration,
         mut on_info: impl FnMut(&Info<'_>),
-    ) -> Result<Move, Fault> {
-        self.process.allow(patience);
-        match self.exchange(position, go, &mut on_info).await {
-            Ok(best) => Ok(best),
-            Err(kind) => Err(self.process.explain(kind).await),
+    ) -> Result<Answer, SearchError> {
+        self.ensure_running().await?;
+        let mut info = MoveInfo::default();
+        let mut on_info = |line: &Info<'_>| {
+            info.nodes = info.nodes.max(line.nodes.map(|nodes| nodes.min(Evaluation::MOST_NODES)));
+            info.seldepth = info.seldepth.max(line.seldepth);
+            if let Some(score) = line.exact_score() {
+                (info.score, info.depth) = (Some(score), line.depth.unwrap_or(info.depth));
+            }
+            on_info(line);
+        };
+        let mut effort =
+            go.limit.filter(|_| !self.obeys_limits.load(Ordering::Relaxed)).map(Effort::new);
+        let mut begun = Instant::now();
+        let mut sent = self.send_go(go, patience).await;
+        let best = loop {
+            let stop = match sent {
+                Ok(()) => self.follow(position, effort.as_mut(), &mut on_info).await,
+                Err(kind) => Err(kind),
+            };
+            match stop {
+                Ok(Stop::Answered(best)) => break best,
+                Ok(Stop::Suspect(_)) => {
+                    let paused = Instant::now();
+                    Box::pin(self.try_limit(effort.take())).await?;
+                    begun += paused.elapsed();
+                    sent = self.driver.process().map(|process| process.allow(patience));
+                }
+                Err(kind) => return Err(Box::pin(self.blame(kind)).await),
+            }
+        };
+        let elapsed = begun.elapsed();
+        if go.clocks.is_none()
+            && effort.as_ref().is_some_and(|effort| effort.gave_up(position).is_some())
+        {
+            Box::pin(self.try_limit(effort)).await?;
         }
+        Ok(Answer {
+            best,
+            info: MoveInfo { milliseconds: elapsed.as_millis() as u64, ..info },
+            elapsed,
+        })
     }
 
-    async fn exchange(
-        &mut self,
-        position: &Chess,
-        go: Go,
-        on_info: &mut impl FnMut(&Info<'_>),
-    ) -> Result<Move, FaultKind> {
-        if self.process.discard_pending(|line| matches!(Reply::scan(line), Reply::BestMove(..))).await {
-            self.fenced_searches = u64::MAX;
-        }
-        if self.fenced_searches > 0 {
-            self.fenced_searches -= 1;
-            synchronise(&mut self.process, "").await?;
+    async fn send_go(&mut self, go: Go, patience: Duration) -> Result<(), FaultKind> {
+        let is_answer = |line: &str| matches!(Reply::scan(line), Reply::BestMove(..));
+        self.session.is_busy = true;
+        self.session.answers_twice |= self.driver.process()?.discard_pending(is_answer).await;
+        self.session.searches += 1;
+        if self.session.answers_twice || self.session.searches <= SEARCHES_WITH_ISREADY {
+            self.driver.synchronise(patience).await?;
         }
         let mut commands = String::with_capacity(self.game.as_str().len() + 96);
         let _ = write!(commands, "{}{go}", self.game.as_str());
-        self.process.send(&commands).await?;
-        let mut effort = Effort::default();
+        self.driver.send(&commands, patience).await
+    }
+
+    async fn follow(
+        &mut self,
+        position: &Chess,
+        mut effort: Option<&mut Effort>,
+        on_info: &mut impl FnMut(&Info<'_>),
+    ) -> Result<Stop, FaultKind> {
         loop {
-            match Reply::scan(&self.process.line().await?) {
+            match Reply::scan(&self.driver.line().await?) {
                 Reply::Info(info) => {
-                    effort.note(&info);
-                    go.limit.map_or(Ok(()), |limit| effort.check_overrun(limit))?;
                     on_info(&info);
+                    if let Some(breach) = effort.as_mut().and_then(|effort| effort.note(&info)) {
+                        return Ok(Stop::Suspect(breach));
+                    }
                 }
                 Reply::BestMove(text, _) => {
-                    let best = text.parse::<UciMove>().ok().and_then(|best| best.to_move(position).ok());
-                    let best = best.ok_or_else(|| FaultKind::IllegalMove(excerpt(text)))?;
-                    if let (Some(limit), None) = (go.limit, go.clocks) {
-                        effort.check_underrun(limit, position)?;
-                    }
-                    return Ok(best);
+                    self.session.is_busy = false;
+                    let best =
+                        text.parse::<UciMove>().ok().and_then(|best| best.to_move(position).ok());
+                    return best
+                        .map(Stop::Answered)
+                        .ok_or_else(|| FaultKind::IllegalMove(excerpt(text)));
                 }
-                Reply::CriticalError => return Err(FaultKind::CriticalError),
+                Reply::Error(text) => return Err(FaultKind::Reported(excerpt(text))),
                 _ => {}
             }
         }
     }
 
-    /// Evaluates a position from a cleared hash. A finished one is judged without the engine.
-    pub(crate) async fn evaluate(
-        &mut self,
-        position: &Chess,
-        limit: Limit,
-        timeout: Option<Duration>,
-    ) -> Result<Evaluation, Fault> {
-        if position.legal_moves().is_empty() {
-            return Ok(Evaluation::of_finished(position));
-        }
-        self.new_game(position).await?;
-        let mover = position.turn();
-        let mut iterations: Vec<Iteration> = Vec::new();
-        let (mut nodes, mut wdl, mut pv) = (0, None, Vec::new());
-        let best = self.search(position, limit.into(), limit.patience(timeout), |info| {
-            nodes = nodes.max(info.nodes.unwrap_or(0).min(Evaluation::MOST_NODES));
-            let Some(score) = info.exact_score() else { return };
-            let depth = info.depth.or(iterations.last().map(|last| last.depth)).unwrap_or(0);
-            // A later line for the same depth supersedes the earlier.
-            iterations
-                .truncate(iterations.partition_point(|earlier| earlier.depth < depth).min(MOST_ITERATIONS));
-            iterations.push(Iteration { depth, nodes, score: score.for_white(mover) });
-            wdl = info.wdl.map(|wdl| wdl.for_white(mover));
-            pv.clear();
-            pv.extend(info.pv().take(LONGEST_PV));
-        });
-        let best = best.await?;
-        if pv.is_empty() {
-            pv.push(UciMove::from_chess960(best));
-        }
-        match Evaluation::new(iterations, nodes, wdl, legal_prefix(position, &pv)) {
-            Some(evaluation) => Ok(evaluation),
-            None => Err(self.process.explain(FaultKind::NoScore).await),
+    /// Has a fresh copy of the engine search an ordinary position, where no reused tree or endgame
+    /// table can make the search odd. Gives the way in which it ignores `limit`, if it does.
+    async fn trial(&self, limit: Limit) -> Result<Option<Breach>, SearchError> {
+        let position = fen::parse(TRIAL_POSITION).expect("the position is legal");
+        let (mut fresh, mut effort) = (self.another(), Effort::new(limit));
+        fresh.new_game(&position).await?;
+        let patience = self.patience(limit).max(Driver::SETUP_PATIENCE);
+        let search = async {
+            fresh.send_go(limit.into(), patience).await?;
+            fresh.follow(&position, Some(&mut effort), &mut |_| {}).await
+        };
+        match search.await {
+            Ok(Stop::Suspect(breach)) => Ok(Some(breach)),
+            Ok(Stop::Answered(_)) => Ok(effort.gave_up(&position)),
+            Err(kind) => Err(fresh.driver.fail(kind).await.into()),
         }
     }
-}
 
-/// The moves up to the first illegal one, with castling as the king taking its rook.
-fn legal_prefix(position: &Chess, line: &[UciMove]) -> Vec<UciMove> {
-    let mut position = position.clone();
-    let play = |uci: &UciMove| {
-        let played = uci.to_move(&position).ok()?;
-        position.play_unchecked(played);
-        Some(UciMove::from_chess960(played))
-    };
-    line.iter().map_while(play).collect()
+    /// One odd search proves nothing, so the engine is refused only if a trial shows the same.
+    async fn try_limit(&mut self, odd_search: Option<Effort>) -> Result<(), EngineError> {
+        let Some(Effort { limit, .. }) = odd_search else { return Ok(()) };
+        let nodes = limit.nodes.map(|nodes| nodes.min(TRIAL_NODES));
+        let depth = limit.depth.map(|depth| depth.min(TRIAL_DEPTH));
+        match self.trial(Limit { nodes, depth, ..limit }).await {
+            Ok(Some(breach)) => {
+                self.driver.kill();
+                let why = format!("{} cannot search to {limit}: {breach}", self.name());
+                return Err(EngineError::unsuitable(why, breach.remedy()));
+            }
+            Ok(None) => self.obeys_limits.store(true, Ordering::Relaxed),
+            // A trial that fails shows nothing either way.
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    /// The error for a failed search. An engine that refuses a trial too is not to be scored at
+    /// all.
+    async fn blame(&mut self, kind: FaultKind) -> SearchError {
+        let fault = self.driver.fail(kind).await;
+        if fault.is_refusal()
+            && let Err(SearchError::Fault(again)) = self.trial(Limit::depth(1)).await
+            && again.is_refusal()
+        {
+            return EngineError::CannotSearch(self.name().to_owned(), again).into();
+        }
+        fault.into()
+    }
 }

@@ -1,4 +1,4 @@
-//! Which engine to run and how: the argument of `--engine`.
+//! Which engine to run, and how.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -6,14 +6,19 @@ use std::str::FromStr;
 use super::{EngineError, profile};
 use crate::clock::TimeControl;
 use crate::limit::{Limit, parse_count, parse_depth};
-use crate::record::Identity;
-use crate::text::excerpt;
 
-/// A profile name, a profile file or a program, then any of `,name=X`, `,nodes=N`, `,depth=D`,
-/// `,movetime=MS`, `,tc=T`, `,arg=A` and `,option.NAME=VALUE`.
+use crate::text::{ParseError, excerpt};
+
+/// Which engine to run, and how.
+///
+/// As text it is a profile name, a profile file or a program, then any of `,name=X`, `,nodes=N`,
+/// `,depth=D`, `,movetime=MS`, `,tc=T`, `,arg=A` and `,option.NAME=VALUE`.
 ///
 /// ```
-/// let spec: fractal960::EngineSpec = "stockfish,name=Big hash,option.Hash=256".parse()?;
+/// use fractal960::EngineSpec;
+///
+/// let spec = EngineSpec::default().with_name("Big hash").with_option("Hash", 256);
+/// assert_eq!(spec, "stockfish,name=Big hash,option.Hash=256".parse()?);
 /// # Ok::<_, fractal960::SpecError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
@@ -25,13 +30,13 @@ pub struct EngineSpec {
     pub(crate) commands: Vec<String>,
     pub(crate) args: Vec<String>,
     pub(crate) options: Vec<(String, String)>,
-    /// Given in the spec, so it beats the flags.
+    /// Given in the spec, so it beats the limit of a job.
     pub(crate) limit: Option<Limit>,
     pub(crate) time_control: Option<TimeControl>,
-    /// Given in the profile, so the flags beat it.
+    /// Given in the profile, so the limit of a job beats it.
     pub(crate) default_limit: Option<Limit>,
     /// It began with `extreme:`, which asks a match to put the front end before it.
-    pub(crate) fronted: bool,
+    pub(crate) behind_front_end: bool,
 }
 
 /// Why an engine spec or profile cannot be read.
@@ -40,38 +45,70 @@ pub struct EngineSpec {
 pub struct SpecError(pub(super) String);
 
 impl EngineSpec {
-    pub(crate) fn from_command(command: &str) -> EngineSpec {
+    /// The engine that is this program: a path, or a name to look for on `PATH` and in the usual
+    /// folders.
+    pub fn new(program: impl AsRef<Path>) -> EngineSpec {
+        let command = program.as_ref().to_string_lossy();
         EngineSpec {
-            origin: command.to_owned(),
+            origin: command.to_string(),
             name: None,
-            commands: vec![command.to_owned()],
+            commands: vec![command.into_owned()],
             args: Vec::new(),
             options: Vec::new(),
             limit: None,
             time_control: None,
             default_limit: None,
-            fronted: false,
+            behind_front_end: false,
         }
     }
 
-    /// The program that it runs.
-    pub(crate) fn program(&self) -> Result<PathBuf, EngineError> {
-        let found = self.commands.iter().find_map(|command| profile::locate(command));
-        found.ok_or_else(|| EngineError::NotFound(self.origin.clone()))
+    /// The same with this name in a match.
+    #[must_use]
+    pub fn with_name(self, name: &str) -> EngineSpec {
+        EngineSpec { name: Some(excerpt(name.trim())).filter(|name| !name.is_empty()), ..self }
     }
 
-    /// Whether a stored run may have come from this spec, judged without the program.
-    pub(crate) fn may_be(&self, origin: &str, identity: &Identity) -> bool {
-        let is_same = |stored: &String, asked: &String| {
-            stored.starts_with("sha256:") || stored.eq_ignore_ascii_case(asked.trim())
-        };
-        let was_asked = |(name, value): (&String, &String)| {
-            self.options.iter().any(|asked| asked.0.eq_ignore_ascii_case(name) && is_same(value, &asked.1))
-        };
-        self.origin == origin
-            && self.args.len() == identity.args.len()
-            && identity.args.iter().zip(&self.args).all(|(stored, asked)| is_same(stored, asked))
-            && identity.options.iter().all(was_asked)
+    /// The same with one more argument for the program.
+    #[must_use]
+    pub fn with_arg(mut self, argument: impl Into<String>) -> EngineSpec {
+        self.args.push(argument.into());
+        self
+    }
+
+    /// The same with a UCI option set. It is checked when the engine starts.
+    #[must_use]
+    pub fn with_option(mut self, name: &str, value: impl ToString) -> EngineSpec {
+        self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
+        self.options.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// The same with a limit of its own, which replaces the one that a job gives all its engines.
+    #[must_use]
+    pub fn with_limit(self, limit: Limit) -> EngineSpec {
+        EngineSpec { limit: Some(limit), ..self }
+    }
+
+    /// The same with a time control of its own in a match.
+    #[must_use]
+    pub fn with_time_control(self, control: TimeControl) -> EngineSpec {
+        EngineSpec { time_control: Some(control), ..self }
+    }
+
+    /// The same behind the front end that knows a match's rules, as `extreme:` asks for.
+    #[must_use]
+    pub fn with_front_end(self) -> EngineSpec {
+        EngineSpec { behind_front_end: true, ..self }
+    }
+
+    /// The program that it runs.
+    ///
+    /// # Errors
+    ///
+    /// If that is not found.
+    pub fn program(&self) -> Result<PathBuf, EngineError> {
+        let found = self.commands.iter().find_map(|command| profile::locate(command));
+        found.ok_or_else(|| EngineError::NotFound(self.origin.clone()))
     }
 
     fn from_origin(origin: &str) -> Result<EngineSpec, SpecError> {
@@ -85,34 +122,33 @@ impl EngineSpec {
                 .map_err(|error| SpecError(format!("cannot read the profile {origin}: {error}")))?;
             profile::parse(&text, origin, path.parent())
         } else if origin.is_empty() {
-            Err(SpecError("an engine spec begins with a profile or a program, such as stockfish".into()))
+            Err(SpecError(
+                "an engine spec begins with a profile or a program, such as stockfish".into(),
+            ))
         } else {
-            Ok(EngineSpec::from_command(origin))
+            Ok(EngineSpec::new(origin))
         }
     }
 
-    fn apply(&mut self, setting: &str) -> Result<(), String> {
+    fn with_setting(self, setting: &str) -> Result<EngineSpec, String> {
         let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-        let mut limit = self.limit.unwrap_or(Limit { nodes: None, depth: None, movetime: None });
-        match key.trim() {
+        let limit = self.limit.unwrap_or(Limit { nodes: None, depth: None, movetime: None });
+        Ok(match key.trim() {
             "name" if value.trim().is_empty() => return Err("name= needs a name".into()),
-            "name" => self.name = Some(excerpt(value.trim())),
-            "nodes" => limit.nodes = Some(parse_count(value)?),
-            "depth" => limit.depth = Some(parse_depth(value)?),
-            "movetime" => limit.movetime = Some(parse_count(value)?),
-            "tc" => self.time_control = Some(value.parse()?),
-            "arg" => self.args.push(value.to_owned()),
+            "name" => self.with_name(value),
+            "nodes" => self.with_limit(Limit { nodes: Some(parse_count(value)?), ..limit }),
+            "depth" => self.with_limit(Limit { depth: Some(parse_depth(value)?), ..limit }),
+            "movetime" => self.with_limit(Limit { movetime: Some(parse_count(value)?), ..limit }),
+            "tc" => self.with_time_control(value.parse().map_err(|ParseError(why)| why)?),
+            "arg" => self.with_arg(value),
             key => {
                 let name = key.strip_prefix("option.").filter(|name| !name.is_empty()).ok_or_else(|| {
                     let key = excerpt(key);
                     format!("`{key}` is no engine setting; use name, nodes, depth, movetime, tc, arg or option.{key}")
                 })?;
-                self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
-                self.options.push((name.to_owned(), value.to_owned()));
+                self.with_option(name, value)
             }
-        }
-        self.limit = Limit::first_of(limit.nodes, limit.depth, limit.movetime);
-        Ok(())
+        })
     }
 }
 
@@ -133,15 +169,17 @@ impl FromStr for EngineSpec {
 
     fn from_str(text: &str) -> Result<EngineSpec, SpecError> {
         if let Some(behind) = text.strip_prefix("extreme:") {
-            return Ok(EngineSpec { fronted: true, ..behind.trim_start_matches("extreme:").parse()? });
+            return behind.trim_start_matches("extreme:").parse().map(EngineSpec::with_front_end);
         }
         if Path::new(text).is_file() {
             return EngineSpec::from_origin(text);
         }
         let parts = split_settings(text);
-        let mut spec = EngineSpec::from_origin(parts[0].trim())?;
-        parts[1..].iter().try_for_each(|setting| spec.apply(setting)).map_err(SpecError)?;
-        Ok(spec)
+        let spec = EngineSpec::from_origin(parts[0].trim())?;
+        parts[1..]
+            .iter()
+            .try_fold(spec, |spec, setting| spec.with_setting(setting))
+            .map_err(SpecError)
     }
 }
 
@@ -163,7 +201,10 @@ mod tests {
         let spec: EngineSpec =
             "ethereal,name=Old, slow,nodes=2k,option.Hash=32,option.hash=64".parse().unwrap();
         assert_eq!(spec.name.as_deref(), Some("Old, slow"));
-        assert_eq!((spec.limit, spec.default_limit), (Some(Limit::nodes(2000)), Some(Limit::depth(13))));
+        assert_eq!(
+            (spec.limit, spec.default_limit),
+            (Some(Limit::nodes(2000)), Some(Limit::depth(13)))
+        );
         assert_eq!(spec.options, [("hash".to_owned(), "64".to_owned())]);
     }
 

@@ -1,79 +1,54 @@
-//! How far a value is likely to be from that of a deeper search.
+//! What a value says about that of a deeper search.
 
 use crate::band::Window;
 use crate::record::Measure;
 
 /// Errors and chances refer to a search with this many times the nodes.
 pub(crate) const DEEPER: f64 = 5.0;
-/// With fewer starts, the error's own error is too large to report it.
-const FEWEST_STARTS: usize = 30;
+/// A smaller pilot's own error is too large for it to correct anything.
+const SMALLEST_PILOT: usize = 30;
 /// Nine in ten normally distributed values lie within this many deviations.
 const NINE_IN_TEN: f64 = 1.645;
+/// What a pilot scales where a search gives no error of its own. Any number would do.
+const UNIT_ERROR: f64 = 10.0;
 
-/// The noise in one run's values, as measured on them. It does not depend on their order.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// How the errors that searches give are corrected.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Calibration {
-    /// In centipawns.
-    pub error: f64,
-    /// How many starts the error was measured on.
-    pub starts: usize,
-    /// Whether those were searched again, deeper.
-    pub from_pilot: bool,
-    mean: f64,
-    variance: f64,
+    /// How many starts were searched again, deeper, and the factor on errors that they showed.
+    pub pilot: Option<(usize, f64)>,
 }
 
 impl Calibration {
-    /// Takes the way that values moved late in their own searches for the way they would move next.
-    pub(crate) fn from_histories(measures: impl Iterator<Item = Measure> + Clone) -> Option<Calibration> {
-        let moves = |measure: Measure| {
-            measure.earlier.into_iter().filter_map(move |earlier| measure.value.zip(earlier))
+    /// `pairs` are the measures of a sample at some limit, and their values at a [`DEEPER`] one.
+    pub(crate) fn from_pilot(pairs: impl Iterator<Item = (Measure, i32)>) -> Calibration {
+        let in_errors = |(measure, deeper): (Measure, i32)| {
+            Some(
+                f64::from(measure.value?.abs_diff(deeper))
+                    / measure.error.map_or(UNIT_ERROR, f64::from),
+            )
         };
-        let starts = measures.clone().filter(|&measure| moves(measure).next().is_some()).count();
-        Calibration::new(measures.clone(), measures.flat_map(moves), starts, false)
-    }
-
-    /// `pairs` are the values of a sample at the run's limit and at a [`DEEPER`] one.
-    pub(crate) fn from_pilot(
-        measures: impl Iterator<Item = Measure>,
-        pairs: impl Iterator<Item = (i32, i32)> + Clone,
-    ) -> Option<Calibration> {
-        Calibration::new(measures, pairs.clone(), pairs.count(), true)
-    }
-
-    fn new(
-        measures: impl Iterator<Item = Measure>,
-        pairs: impl Iterator<Item = (i32, i32)>,
-        starts: usize,
-        from_pilot: bool,
-    ) -> Option<Calibration> {
-        if starts < FEWEST_STARTS {
-            return None;
-        }
+        let mut distances: Vec<f64> = pairs.filter_map(in_errors).collect();
+        let starts = distances.len();
         // A percentile, unlike a variance, is not thrown by the few searches that find a tactic.
-        let mut distances: Vec<u32> = pairs.map(|(a, b)| a.abs_diff(b)).collect();
-        let ninetieth = distances.len() * 9 / 10;
-        let error = f64::from(*distances.select_nth_unstable(ninetieth).1) / NINE_IN_TEN;
-        // Whole-number sums come out the same in any order.
-        let (count, sum, squares) = measures
-            .filter_map(|measure| measure.value.map(i128::from))
-            .fold((0, 0, 0), |(count, sum, squares), value| {
-                (count + 1, sum + value, squares + value * value)
-            });
-        let mean = sum as f64 / f64::from(count);
-        let variance = (squares as f64 / f64::from(count) - mean * mean).max(0.0);
-        Some(Calibration { error, starts, from_pilot, mean, variance })
+        let factor =
+            || *distances.select_nth_unstable_by(starts * 9 / 10, f64::total_cmp).1 / NINE_IN_TEN;
+        Calibration {
+            pilot: (starts >= SMALLEST_PILOT).then(factor).map(|factor| (starts, factor)),
+        }
     }
 
-    /// The chance that a deeper search puts a start with this value inside `window`.
-    ///
-    /// An unusual value is partly luck, so the deeper one is expected nearer the mean. The pull
-    /// is the share of the values' variance that is noise, taking both searches as equally noisy.
-    pub(crate) fn chance(&self, value: i32, window: &Window) -> f64 {
-        let noise = self.error * self.error / 2.0;
-        let pull = if noise > 0.0 { noise / self.variance.max(2.0 * noise) } else { 0.0 };
-        let expected = f64::from(value) + pull * (self.mean - f64::from(value));
-        window.chance(expected, (noise * (2.0 - pull)).sqrt())
+    /// The error of a value in centipawns, if it is known.
+    pub(crate) fn error(&self, measure: &Measure) -> Option<f64> {
+        let own = measure.error.map(f64::from);
+        measure
+            .value
+            .and(self.pilot.map_or(own, |(_, factor)| Some(factor * own.unwrap_or(UNIT_ERROR))))
+    }
+
+    /// The chance that a deeper search puts the start inside `window`.
+    pub(crate) fn chance(&self, measure: &Measure, window: &Window) -> Option<f64> {
+        Some(window.chance(measure.value?.into(), self.error(measure)?))
     }
 }
 
@@ -81,30 +56,42 @@ impl Calibration {
 mod tests {
     use super::*;
 
-    fn measures(count: i32) -> impl Iterator<Item = Measure> + Clone {
-        (0..count).map(|n| Measure {
-            value: Some(n),
-            cp: Some(n),
-            earlier: [Some(n + n % 20), None],
+    fn measure(value: i32, error: Option<f32>) -> Measure {
+        Measure {
+            value: Some(value),
+            cp: Some(value),
+            error,
+            is_mirrored: false,
             wdl: None,
             nodes: 1,
-        })
+        }
     }
 
     #[test]
-    fn the_error_covers_nine_moves_in_ten() {
-        assert_eq!(Calibration::from_histories(measures(200)).unwrap().error, 18.0 / NINE_IN_TEN);
+    fn a_pilot_scales_errors_to_cover_nine_starts_in_ten() {
+        for own in [Some(4.0), None] {
+            let calibration = Calibration::from_pilot(
+                (0..200).map(|value| (measure(value, own), value + value % 20)),
+            );
+            assert!(
+                (calibration.error(&measure(0, own)).unwrap() * NINE_IN_TEN - 18.0).abs() < 1e-9
+            );
+        }
     }
 
     #[test]
-    fn too_few_starts_give_no_error() {
-        assert_eq!(Calibration::from_histories(measures(29)), None);
+    fn a_small_pilot_corrects_nothing() {
+        assert_eq!(
+            Calibration::from_pilot((0..29).map(|value| (measure(value, None), 0))),
+            Calibration::default()
+        );
     }
 
     #[test]
     fn the_chance_is_a_half_at_an_edge_and_falls_outside() {
-        let calibration = Calibration::from_histories(measures(200)).unwrap();
-        let chance = |value| calibration.chance(value, &Window(vec![100.0..=f64::INFINITY]));
+        let window = Window(vec![100.0..=f64::INFINITY]);
+        let chance =
+            |value| Calibration::default().chance(&measure(value, Some(10.0)), &window).unwrap();
         assert!((chance(100) - 0.52).abs() < 0.01);
         assert!(chance(60) < 0.001 && chance(140) > 0.999);
     }

@@ -1,7 +1,6 @@
 //! Evaluated starts, read from the store as they are needed.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use super::Calibration;
 use crate::record::{Measure, Row, Settings};
@@ -17,18 +16,19 @@ pub struct Results {
     starts: Starts,
     /// The limit that was asked for, then any deeper ones that doubtful starts were taken to.
     pub(crate) levels: Vec<Level>,
-    pub(crate) picks: Vec<Pick>,
+    pub(crate) entries: Vec<Entry>,
 }
 
+/// One of the limits that results were searched to.
 #[derive(Debug, Clone)]
 pub(crate) struct Level {
     pub settings: Settings,
-    pub calibration: Option<Calibration>,
+    pub calibration: Calibration,
 }
 
 /// One result: which start, at which level.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Pick {
+pub(crate) struct Entry {
     pub index: u32,
     pub level: u8,
     pub value: Option<i32>,
@@ -36,7 +36,9 @@ pub(crate) struct Pick {
 }
 
 /// An order for results. Mates come last, and ties go by position.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Order {
     /// As in the set or file
@@ -54,9 +56,9 @@ pub enum Order {
     Chance,
 }
 
-impl Pick {
-    pub(crate) fn new(index: usize, level: usize, measure: &Measure, chance: Option<f64>) -> Pick {
-        Pick {
+impl Entry {
+    pub(crate) fn new(index: usize, level: usize, measure: &Measure, chance: Option<f64>) -> Entry {
+        Entry {
             index: index as u32,
             level: level as u8,
             value: measure.value,
@@ -66,84 +68,120 @@ impl Pick {
 }
 
 impl Results {
-    pub(crate) fn new(store: &Store, starts: &Starts, levels: Vec<Level>, picks: Vec<Pick>) -> Results {
-        Results { store: store.clone(), starts: starts.clone(), levels, picks }
+    pub(crate) fn new(
+        store: &Store,
+        starts: &Starts,
+        levels: Vec<Level>,
+        entries: Vec<Entry>,
+    ) -> Results {
+        Results { store: store.clone(), starts: starts.clone(), levels, entries }
     }
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.picks.len()
+        self.entries.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.picks.is_empty()
+        self.entries.is_empty()
+    }
+
+    /// The engine, and the limit that was asked for.
+    pub fn settings(&self) -> &Settings {
+        &self.levels[0].settings
+    }
+
+    /// The value of each in centipawns, in order. A mate has none.
+    pub fn values(&self) -> impl Iterator<Item = Option<i32>> + '_ {
+        self.entries.iter().map(|entry| entry.value)
+    }
+
+    /// The median of their errors in centipawns, judged from up to 2,000 of them.
+    pub fn typical_error(&self) -> Result<Option<f64>, StoreError> {
+        let step = self.len().div_ceil(ROWS_AT_ONCE).max(1);
+        let rows = self.read(&self.entries.iter().copied().step_by(step).collect::<Vec<_>>())?;
+        let mut errors: Vec<f64> = rows.iter().flatten().filter_map(|row| row.error).collect();
+        errors.sort_by(f64::total_cmp);
+        Ok(errors.get(errors.len() / 2).copied())
+    }
+
+    /// How many starts were searched deeper to correct the errors, if any were.
+    pub fn pilot_size(&self) -> Option<usize> {
+        self.levels[0].calibration.pilot.map(|(starts, _)| starts)
     }
 
     /// Their starts, in order.
     pub fn starts(&self) -> Starts {
-        self.starts_of(&self.picks)
+        self.starts_of(&self.entries)
     }
 
-    fn starts_of<'a>(&self, picks: impl IntoIterator<Item = &'a Pick>) -> Starts {
-        self.starts.pick(picks.into_iter().map(|pick| pick.index as usize))
+    fn starts_of<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Starts {
+        self.starts.pick(entries.into_iter().map(|entry| entry.index as usize))
     }
 
     /// Puts them in another order.
     pub fn sort(&mut self, order: Order) {
         if order == Order::Input {
-            return self.picks.sort_unstable_by_key(|pick| pick.index);
+            return self.entries.sort_unstable_by_key(|entry| entry.index);
         }
-        self.picks.sort_by_cached_key(|pick| {
+        self.entries.sort_by_cached_key(|entry| {
             let first = match order {
                 Order::Input | Order::Id => Some(0),
-                Order::Value => pick.value,
-                Order::ValueDesc => pick.value.map(|value| -value),
-                Order::Imbalance => pick.value.map(|value| -value.abs()),
-                Order::Chance => pick.chance.map(|chance| (-1e6 * chance) as i32),
+                Order::Value => entry.value,
+                Order::ValueDesc => entry.value.map(|value| -value),
+                Order::Imbalance => entry.value.map(|value| -value.abs()),
+                Order::Chance => entry.chance.map(|chance| (-1e6 * chance) as i32),
             };
-            let start = self.starts.at(pick.index as usize);
-            let numbers = start.ranks().and_then(|(white, black)| white.number().zip(black.number()));
-            let rest =
-                numbers.filter(|_| start.has_castling()).ok_or_else(|| start.to_string().into_boxed_str());
+            let start = self.starts.at(entry.index as usize);
+            let numbers =
+                start.ranks().and_then(|(white, black)| white.number().zip(black.number()));
+            let rest = numbers
+                .filter(|_| start.has_castling())
+                .ok_or_else(|| start.to_string().into_boxed_str());
             (Reverse(first.is_some()), first, rest)
         });
     }
 
     /// Their measures at the limit that was asked for.
     pub(crate) fn measures(&self) -> Result<Vec<Measure>, StoreError> {
-        Ok(self.store.measures(&self.levels[0].settings, &self.starts())?.into_iter().flatten().collect())
+        Ok(self
+            .store
+            .measures(&self.levels[0].settings, &self.starts())?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     /// Keeps only the first `count`.
     pub fn truncate(&mut self, count: usize) {
-        self.picks.truncate(count);
+        self.entries.truncate(count);
     }
 
     /// Each result in order.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row, StoreError>> + '_ {
-        self.picks.chunks(ROWS_AT_ONCE).flat_map(|picks| match self.read(picks) {
+        self.entries.chunks(ROWS_AT_ONCE).flat_map(|entries| match self.read(entries) {
             Ok(rows) => rows.into_iter().flatten().map(Ok).collect(),
             Err(error) => vec![Err(error)],
         })
     }
 
-    fn read(&self, picks: &[Pick]) -> Result<Vec<Option<Row>>, StoreError> {
-        let mut rows = vec![None; picks.len()];
+    fn read(&self, entries: &[Entry]) -> Result<Vec<Option<Row>>, StoreError> {
+        let mut rows = vec![None; entries.len()];
         for (number, level) in self.levels.iter().enumerate() {
-            let places: Vec<usize> =
-                (0..picks.len()).filter(|&place| usize::from(picks[place].level) == number).collect();
-            let starts = self.starts_of(places.iter().map(|&place| &picks[place]));
-            let engine: Arc<str> = level.settings.engine.name.as_str().into();
+            let places: Vec<usize> = (0..entries.len())
+                .filter(|&place| usize::from(entries[place].level) == number)
+                .collect();
+            let starts = self.starts_of(places.iter().map(|&place| &entries[place]));
+
             let evaluations = self.store.evaluations(&level.settings, &starts)?;
-            for ((place, start), evaluation) in places.into_iter().zip(starts.iter()).zip(evaluations) {
+            for ((place, start), evaluation) in
+                places.into_iter().zip(starts.iter()).zip(evaluations)
+            {
                 rows[place] = evaluation.map(|evaluation| Row {
-                    start,
-                    error: evaluation.value().and(level.calibration).map(|calibration| calibration.error),
-                    chance: picks[place].chance.map(f64::from),
-                    evaluation,
-                    engine: Arc::clone(&engine),
-                    limit: level.settings.limit,
+                    error: level.calibration.error(&evaluation.measure(&start)),
+                    chance: entries[place].chance.map(f64::from),
+                    ..Row::new(start, evaluation, &level.settings)
                 });
             }
         }

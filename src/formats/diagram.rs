@@ -11,18 +11,23 @@ pub(crate) const PIECES: &str = include_str!("pieces.svg");
 const SQUARE: u32 = 40;
 const MARGIN: u32 = 16;
 
-/// The board in letters, White at the bottom.
-pub(crate) fn text(start: &Start) -> String {
-    let position = start.position();
-    let mut lines = vec!["  +-----------------+".to_owned()];
-    for rank in Rank::ALL.into_iter().rev() {
-        let letter = |file| {
-            position.board().piece_at(Square::from_coords(file, rank)).map_or('.', shakmaty::Piece::char)
-        };
-        lines.push(format!("{rank} | {} |", itertools::join(File::ALL.map(letter), " ")));
+impl Start {
+    /// The board in letters, White at the bottom.
+    pub fn diagram(&self) -> String {
+        let position = self.position();
+        let mut lines = vec!["  +-----------------+".to_owned()];
+        for rank in Rank::ALL.into_iter().rev() {
+            let letter = |file| {
+                position
+                    .board()
+                    .piece_at(Square::from_coords(file, rank))
+                    .map_or('.', shakmaty::Piece::char)
+            };
+            lines.push(format!("{rank} | {} |", itertools::join(File::ALL.map(letter), " ")));
+        }
+        lines.extend([lines[0].clone(), "    a b c d e f g h".to_owned()]);
+        lines.join("\n")
     }
-    lines.extend([lines[0].clone(), "    a b c d e f g h".to_owned()]);
-    lines.join("\n")
 }
 
 /// A self-contained SVG image.
@@ -54,11 +59,21 @@ pub(crate) fn svg(start: &Start) -> String {
             );
         }
         if square.rank() == Rank::First {
-            let _ =
-                writeln!(svg, r#"<text x="{}" y="{}">{}</text>"#, x + SQUARE / 2, board + 12, square.file());
+            let _ = writeln!(
+                svg,
+                r#"<text x="{}" y="{}">{}</text>"#,
+                x + SQUARE / 2,
+                board + 12,
+                square.file()
+            );
         }
         if square.file() == File::A {
-            let _ = writeln!(svg, r#"<text x="-8" y="{}">{}</text>"#, y + SQUARE / 2 + 4, square.rank());
+            let _ = writeln!(
+                svg,
+                r#"<text x="-8" y="{}">{}</text>"#,
+                y + SQUARE / 2 + 4,
+                square.rank()
+            );
         }
     }
     svg + "</g>\n</svg>\n"

@@ -9,11 +9,13 @@ use super::pgn::{self, Movetext};
 use super::{Cell, Records};
 use crate::record::Row;
 use crate::score::ForMover;
-use crate::start::{Castling, Start};
+use crate::start::{Castling, Start, Starts};
 use crate::text::{one_line, pawns};
 
 /// A file format.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Format {
     /// Aligned columns, for reading
@@ -36,21 +38,30 @@ pub enum Format {
 }
 
 impl Format {
+    /// Whether OpenBench and fishtest would misplay a book of `starts` in this format. They take
+    /// one for Chess960 only if its name says so.
+    pub fn hides_chess960(self, file_name: &str, starts: &Starts) -> bool {
+        matches!(self, Format::Fen | Format::Epd | Format::Pgn)
+            && !file_name.to_uppercase().contains("FRC")
+            && !file_name.contains("960")
+            && starts.iter().any(|start| start.needs_chess960())
+    }
+
     /// The format that a file's name announces, also under `.gz` or `.zip`.
-    pub(crate) fn of_path(path: &Path) -> Option<Format> {
+    pub fn of_path(path: &Path) -> Option<Format> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         match name.trim_end_matches(".gz").trim_end_matches(".zip").rsplit_once('.')?.1 {
             "txt" => Some(Format::Table),
             "ndjson" => Some(Format::Jsonl),
-            extension => clap::ValueEnum::from_str(extension, true).ok(),
+            extension => crate::text::variant_named(extension),
         }
     }
 }
 
 const START_COLUMNS: &[&str] = &["id", "white", "black", "fen"];
 const ROW_COLUMNS: &[&str] = &[
-    "id", "white", "black", "fen", "cp", "mate", "value", "error", "chance", "wdl", "depth", "nodes", "pv",
-    "engine", "limit",
+    "id", "white", "black", "fen", "cp", "mate", "value", "error", "chance", "wdl", "depth",
+    "nodes", "pv", "engine", "limit",
 ];
 const ROW_TABLE_COLUMNS: &[&str] =
     &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "fen"];
@@ -106,14 +117,19 @@ impl Exporter {
     {
         let mut rows = rows.into_iter().map(|row| row.map_err(io::Error::other));
         if self.is_book() {
-            return rows
-                .try_for_each(|row| row.and_then(|row| self.write_entry(out, &row.start, Some(&row))));
+            return rows.try_for_each(|row| {
+                row.and_then(|row| self.write_entry(out, &row.start, Some(&row)))
+            });
         }
         let is_table = self.format == Format::Table;
         let mut records =
             Records::new(out, self.format, if is_table { ROW_TABLE_COLUMNS } else { ROW_COLUMNS })?;
         for row in rows {
-            records.write(&if is_table { self.table_cells(&row?) } else { self.row_cells(&row?) })?;
+            records.write(&if is_table {
+                self.table_cells(&row?)
+            } else {
+                self.row_cells(&row?)
+            })?;
         }
         records.finish().map(drop)
     }
@@ -135,7 +151,10 @@ impl Exporter {
             found.value().into(),
             row.error.map(|error| Cell::rounded(error, 1)).into(),
             row.chance.map(|chance| Cell::rounded(chance, 3)).into(),
-            found.wdl().map(|wdl| Cell::List(vec![wdl.win.into(), wdl.draw.into(), wdl.loss.into()])).into(),
+            found
+                .wdl()
+                .map(|wdl| Cell::List(vec![wdl.win.into(), wdl.draw.into(), wdl.loss.into()]))
+                .into(),
             found.depth().into(),
             found.nodes().into(),
             Cell::List(found.pv().iter().map(|step| step.to_string().into()).collect()),
@@ -158,7 +177,12 @@ impl Exporter {
             found
                 .wdl()
                 .map(|wdl| {
-                    format!("{:.0}/{:.0}/{:.0}%", percent(wdl.win), percent(wdl.draw), percent(wdl.loss))
+                    format!(
+                        "{:.0}/{:.0}/{:.0}%",
+                        percent(wdl.win),
+                        percent(wdl.draw),
+                        percent(wdl.loss)
+                    )
                 })
                 .into(),
             row.start.fen(self.castling).into(),
@@ -187,7 +211,11 @@ impl Exporter {
         if (halfmoves, fullmoves) != ("0", "1") {
             write!(out, " fmvn {fullmoves}; hmvc {halfmoves};")?;
         }
-        writeln!(out, " id \"{}\";", one_line(&start.id()).replace('\\', "\\\\").replace('"', "\\\""))
+        writeln!(
+            out,
+            " id \"{}\";",
+            one_line(&start.id()).replace('\\', "\\\\").replace('"', "\\\"")
+        )
     }
 
     fn write_pgn(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
@@ -203,8 +231,12 @@ impl Exporter {
         tags.extend(unknown.map(|(name, value)| (name, value.to_owned())));
         tags.extend(pgn::start_tags(start, self.castling));
         if let Some(row) = row {
-            let verdict = row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
-            tags.extend([("Annotator", format!("{} at {}", row.engine, row.limit)), ("Evaluation", verdict)]);
+            let value =
+                row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
+            tags.extend([
+                ("Annotator", format!("{} at {}", row.engine, row.limit)),
+                ("Evaluation", value),
+            ]);
         }
         pgn::write_game(out, &tags, Movetext::new(start.position()), "*")
     }
@@ -212,7 +244,7 @@ impl Exporter {
 
 impl Row {
     /// The engine's line in numbered SAN, up to `plies` long.
-    pub(crate) fn line_in_san(&self, plies: usize) -> String {
+    pub fn line_in_san(&self, plies: usize) -> String {
         let mut line = Movetext::new(self.start.position());
         for step in self.evaluation.pv().iter().take(plies) {
             let Ok(played) = step.to_move(line.position()) else { break };

@@ -38,7 +38,11 @@ impl Input {
     /// The path `-` is standard input.
     pub(crate) fn open(path: &Path) -> io::Result<Input> {
         if path == Path::new("-") {
-            return Ok(Input { name: "standard input".into(), file: None, pipe: Box::new(io::stdin()) });
+            return Ok(Input {
+                name: "standard input".into(),
+                file: None,
+                pipe: Box::new(io::stdin()),
+            });
         }
         let file = File::open(path)?;
         let again = if file.metadata()?.is_file() { Some(file.try_clone()?) } else { None };
@@ -71,12 +75,15 @@ impl Input {
             return Ok(visit(&self.name, &mut text(&mut self.pipe)?));
         }
         self.spool(u64::MAX)?;
-        let mut archive = zip::ZipArchive::new(self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?)?;
+        let mut archive =
+            zip::ZipArchive::new(self.file.as_ref().ok_or(io::ErrorKind::NotSeekable)?)?;
         for index in 0..archive.len() {
             let member = archive.by_index(index)?;
             let name = crate::text::excerpt(&String::from_utf8_lossy(member.name_raw()));
             if name == "[Content_Types].xml" || name == "mimetype" {
-                return Err(invalid("it is a spreadsheet or document; save it as CSV or plain text"));
+                return Err(invalid(
+                    "it is a spreadsheet or document; save it as CSV or plain text",
+                ));
             }
             let is_litter = name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
             if member.is_file()
@@ -90,13 +97,17 @@ impl Input {
     }
 }
 
-fn text<'a>(packed: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
+/// One text, unpacked if it is gzip.
+pub(crate) fn text<'a>(packed: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     let (head, packed) = peek(packed, 8)?;
     if let Some((_, packing)) = OTHER_PACKINGS.iter().find(|(magic, _)| head.starts_with(magic)) {
         return Err(invalid(format!("it is packed with {packing}; unpack it, or use gzip or zip")));
     }
-    let unpacked: Box<dyn Read> =
-        if head.starts_with(GZIP) { Box::new(MultiGzDecoder::new(packed)) } else { Box::new(packed) };
+    let unpacked: Box<dyn Read> = if head.starts_with(GZIP) {
+        Box::new(MultiGzDecoder::new(packed))
+    } else {
+        Box::new(packed)
+    };
     let (head, unpacked) = peek(unpacked, 4)?;
     // Some Windows tools write UTF-16 without saying so.
     let implied_bom: &[u8] = match head[..] {
@@ -120,7 +131,8 @@ impl<R: Read> Read for UnixLineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.inner.read(buffer)?;
-            if read == 0 || (!self.after_return && memchr::memchr(b'\r', &buffer[..read]).is_none()) {
+            if read == 0 || (!self.after_return && memchr::memchr(b'\r', &buffer[..read]).is_none())
+            {
                 return Ok(read);
             }
             let mut kept = 0;
@@ -142,7 +154,9 @@ impl<R: Read> Read for UnixLineEnds<R> {
 /// Appends the next line with its end to `line`, and gives its length: 0 at the end of the text.
 pub(crate) fn read_line(reader: &mut dyn BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
     match reader.take(LONGEST_LINE as u64 + 1).read_until(b'\n', line)? {
-        length if length > LONGEST_LINE => Err(invalid("the line is longer than the limit of 1 MiB")),
+        length if length > LONGEST_LINE => {
+            Err(invalid("the line is longer than the limit of 1 MiB"))
+        }
         length => Ok(length),
     }
 }

@@ -9,7 +9,8 @@ mod read;
 mod records;
 
 pub use export::{Exporter, Format};
-pub(crate) use output::{Output, remove_unfinished};
-pub(crate) use read::read_book;
-pub use read::{ReadError, read_starts};
+pub use output::Output;
+#[cfg(feature = "cli")]
+pub(crate) use output::remove_unfinished;
+pub use read::{ReadError, read_starts, read_starts_with_notes};
 pub(crate) use records::{Cell, Records};

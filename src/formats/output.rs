@@ -1,6 +1,6 @@
 //! Where results go: standard output, or a file that is replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -13,25 +13,39 @@ use zip::write::SimpleFileOptions;
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Deletes every file that is still being written, for a process that is about to exit.
+#[cfg(feature = "cli")]
 pub(crate) fn remove_unfinished() {
     for path in UNFINISHED.lock().iter().flat_map(|paths| paths.iter()) {
-        let _ = fs::remove_file(path);
+        let _ = std::fs::remove_file(path);
     }
 }
 
-/// A destination that is known to be usable, so that no work is done in vain.
+/// Where results go. A file is replaced whole or not at all.
 #[derive(Debug, Clone)]
-pub(crate) enum Output {
+#[non_exhaustive]
+pub enum Output {
+    /// Standard output.
     Stdout,
+    /// This file, or this device or pipe.
     File(PathBuf),
 }
 
 impl Output {
-    /// No path, or `-`, is standard output.
-    pub(crate) fn new(path: Option<&Path>) -> io::Result<Output> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Output::Stdout) };
+    /// Checks that a destination can be written, so that no work is done in vain. No path, or `-`,
+    /// is standard output.
+    ///
+    /// # Errors
+    ///
+    /// If it is a folder, or no file can be made beside it.
+    pub fn new(path: Option<&Path>) -> io::Result<Output> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Output::Stdout);
+        };
         if path.is_dir() {
-            return Err(naming(path, &io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")));
+            return Err(naming(
+                path,
+                &io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"),
+            ));
         }
         if !is_stream(path) {
             temporary_beside(&real_path(path)).map_err(|error| naming(path, &error))?;
@@ -39,7 +53,8 @@ impl Output {
         Ok(Output::File(path.to_owned()))
     }
 
-    pub(crate) fn path(&self) -> Option<&Path> {
+    /// Its path, unless it is standard output.
+    pub fn path(&self) -> Option<&Path> {
         match self {
             Output::Stdout => None,
             Output::File(path) => Some(path),
@@ -47,7 +62,11 @@ impl Output {
     }
 
     /// Has `produce` write the whole content, packed if the name ends in `.gz` or `.zip`.
-    pub(crate) fn write<T>(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+    ///
+    /// # Errors
+    ///
+    /// If writing or `produce` fails. A file then keeps its old content.
+    pub fn write<T>(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
         let Output::File(path) = self else { return buffered(io::stdout().lock(), produce) };
         let written = if is_stream(path) {
             File::options().append(true).open(path).and_then(|stream| buffered(stream, produce))
@@ -63,7 +82,11 @@ fn naming(path: &Path, error: &io::Error) -> io::Error {
     let cause = error.to_string();
     io::Error::new(
         error.kind(),
-        format!("cannot write {}: {}", path.display(), cause.split(" at path ").next().unwrap_or_default()),
+        format!(
+            "cannot write {}: {}",
+            path.display(),
+            cause.split(" at path ").next().unwrap_or_default()
+        ),
     )
 }
 
@@ -82,12 +105,15 @@ fn real_path(path: &Path) -> PathBuf {
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     crate::platform::use_ordinary_permissions(&mut builder);
-    builder
-        .prefix(".fractal960-")
-        .tempfile_in(path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")))
+    builder.prefix(".fractal960-").tempfile_in(
+        path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
+    )
 }
 
-fn buffered<T>(out: impl Write, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+fn buffered<T>(
+    out: impl Write,
+    produce: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<T> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let result = produce(&mut out)?;
     out.flush()?;
@@ -108,7 +134,8 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>
             packer.finish().map(|_| result)?
         }
         Some(extension) if extension == "zip" => {
-            // Packed in memory, since after a failed write the zip crate prints an error of its own.
+            // Packed in memory, since after a failed write the zip crate prints an error of its
+            // own.
             let mut packer = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
             packer.start_file(
                 path.file_stem().unwrap_or_default().to_string_lossy(),

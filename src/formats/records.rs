@@ -99,7 +99,11 @@ fn io_error(error: csv::Error) -> io::Error {
 }
 
 impl<W: Write> Records<W> {
-    pub(crate) fn new(out: W, format: Format, columns: &'static [&'static str]) -> io::Result<Records<W>> {
+    pub(crate) fn new(
+        out: W,
+        format: Format,
+        columns: &'static [&'static str],
+    ) -> io::Result<Records<W>> {
         let sink = match format {
             Format::Csv => {
                 let mut csv = csv::Writer::from_writer(out);
@@ -210,6 +214,9 @@ mod tests {
 
     #[test]
     fn no_rows_are_still_valid_json() {
-        assert_eq!(Records::new(Vec::new(), Format::Json, &["a"]).unwrap().finish().unwrap(), b"[]\n");
+        assert_eq!(
+            Records::new(Vec::new(), Format::Json, &["a"]).unwrap().finish().unwrap(),
+            b"[]\n"
+        );
     }
 }

@@ -7,7 +7,7 @@ use shakmaty::{Color, Move, Position};
 use super::lookahead::{Lookahead, Proof};
 use crate::rules::Referee;
 use crate::score::{ForMover, Score};
-use crate::tablebase::{Prospect, Verdict};
+use crate::tablebase::{GameValue, Probe};
 
 /// A win that is certain, at a distance that is not, is this less its plies. Engines do likewise.
 const TABLE_WIN: i32 = 20_000;
@@ -22,8 +22,8 @@ pub(super) struct Known {
     /// The move, and best play after it.
     pub line: Vec<Move>,
     /// The result that counts, Armageddon applied.
-    pub prospect: Prospect,
-    on_board: Prospect,
+    pub value: GameValue,
+    on_board: GameValue,
     ends_game: bool,
     plies: u32,
     /// `plies` runs to the end of the game.
@@ -40,23 +40,23 @@ pub(super) struct Advice {
 impl Known {
     pub(super) fn score(&self) -> ForMover<Score> {
         let plies = self.plies as i32;
-        ForMover(match (self.prospect, self.exact) {
-            (Prospect::Draw, _) => Score::Cp(0),
-            (Prospect::Win, true) => Score::Mate((plies + 1) / 2),
-            (Prospect::Loss, true) => Score::Mate(-((plies + 1) / 2)),
-            (Prospect::Win, false) => Score::Cp(TABLE_WIN - plies),
-            (Prospect::Loss, false) => Score::Cp(plies - TABLE_WIN),
+        ForMover(match (self.value, self.exact) {
+            (GameValue::Draw, _) => Score::Cp(0),
+            (GameValue::Win, true) => Score::Mate((plies + 1) / 2),
+            (GameValue::Loss, true) => Score::Mate(-((plies + 1) / 2)),
+            (GameValue::Win, false) => Score::Cp(TABLE_WIN - plies),
+            (GameValue::Loss, false) => Score::Cp(plies - TABLE_WIN),
         })
     }
 
     /// Larger is better. A win is taken as soon as may be. Otherwise the game is kept going, since
     /// the opponent may err.
-    fn merit(&self) -> (Prospect, [i64; 3]) {
+    fn merit(&self) -> (GameValue, [i64; 3]) {
         let (on_board, ends_game, plies) =
             (self.on_board as i64, i64::from(self.ends_game), i64::from(self.plies));
         (
-            self.prospect,
-            if self.prospect == Prospect::Win {
+            self.value,
+            if self.value == GameValue::Win {
                 [ends_game, on_board, -plies]
             } else {
                 [-ends_game, on_board, plies]
@@ -75,9 +75,12 @@ impl Advice {
             }
         }
         let mover = referee.position().turn();
-        let deepest = DEEPEST[usize::from(referee.position().board().occupied().count() <= NEAR_THE_TABLES)];
+        let deepest =
+            DEEPEST[usize::from(referee.position().board().occupied().count() <= NEAR_THE_TABLES)];
         for plies in 1..=deepest {
-            if lookahead.is_spent() || advice.known.iter().any(|known| known.prospect == Prospect::Win) {
+            if lookahead.is_spent()
+                || advice.known.iter().any(|known| known.value == GameValue::Win)
+            {
                 break;
             }
             advice.unknown.retain(|&played| {
@@ -86,7 +89,9 @@ impl Advice {
                     .into_iter()
                     .find_map(|side| Some((side, lookahead.prove(&after, side, plies)?)));
                 proven
-                    .map(|(winner, proof)| advice.known.push(from_proof(played, proof, winner == mover)))
+                    .map(|(winner, proof)| {
+                        advice.known.push(from_proof(played, proof, winner == mover))
+                    })
                     .is_none()
             });
         }
@@ -96,20 +101,21 @@ impl Advice {
 
     /// The moves to let the engine choose among; none if the best move is certain.
     pub(super) fn choices(&self) -> Vec<Move> {
-        let is_draw = |known: &&Known| known.on_board == Prospect::Draw;
+        let is_draw = |known: &&Known| known.on_board == GameValue::Draw;
         let draws = self.known.iter().filter(is_draw);
         let first_moves = |known: &Known| known.line[0];
-        match self.known.first().map(|best| best.prospect) {
-            Some(Prospect::Win) => Vec::new(),
-            // White in Armageddon: a draw on the board is as bad as a loss, until nothing else is left.
-            Some(Prospect::Loss) if self.unknown.is_empty() => {
+        match self.known.first().map(|best| best.value) {
+            Some(GameValue::Win) => Vec::new(),
+            // White in Armageddon: a draw on the board is as bad as a loss, until nothing else is
+            // left.
+            Some(GameValue::Loss) if self.unknown.is_empty() => {
                 draws.filter(|known| !known.ends_game).map(first_moves).collect()
             }
             _ => self
                 .unknown
                 .iter()
                 .copied()
-                .chain(draws.filter(|known| known.prospect == Prospect::Draw).map(first_moves))
+                .chain(draws.filter(|known| known.value == GameValue::Draw).map(first_moves))
                 .collect(),
         }
     }
@@ -122,7 +128,8 @@ impl Advice {
         tables: Option<&crate::tablebase::Tables>,
     ) -> Vec<Known> {
         let extended = |known: &Known| {
-            let end = known.line.iter().fold(referee.clone(), |referee, &played| referee.after(played));
+            let end =
+                known.line.iter().fold(referee.clone(), |referee, &played| referee.after(played));
             let rest = tables.map(|tables| tables.best_line(end, LONGEST_LINE)).unwrap_or_default();
             Known { line: [&known.line[..], &rest].concat(), ..known.clone() }
         };
@@ -133,28 +140,27 @@ impl Advice {
 /// The result of a move that ends the game, or leads into the tables.
 fn at_a_glance(referee: &Referee, played: Move, lookahead: &Lookahead<'_>) -> Option<Known> {
     let (after, mover): (_, Color) = (referee.after(played), referee.position().turn());
-    let ended = after.ending().map(|ending| Verdict::now(Prospect::of(ending.outcome, !mover)));
-    let reply = ended.or_else(|| lookahead.tables?.probe(after.position()))?;
-    let is_countdown =
-        lookahead.rules.lone_minor(after.position().board()).is_some() && reply.prospect != Prospect::Draw;
-    let verdict = reply.before(played.is_zeroing() && !is_countdown);
+    let (reply, ends_game) = Probe::of_game(&after, lookahead.tables)?;
+    let is_countdown = lookahead.rules.lone_minor(after.position().board()).is_some()
+        && reply.value != GameValue::Draw;
+    let probe = reply.before(played.is_zeroing() && !is_countdown);
     Some(Known {
         line: vec![played],
-        prospect: Prospect::of(lookahead.rules.score(verdict.prospect.outcome(mover)), mover),
-        on_board: verdict.prospect,
-        ends_game: ended.is_some(),
-        plies: verdict.plies,
-        exact: ended.is_some() || is_countdown,
+        value: GameValue::of(lookahead.rules.score(probe.value.outcome(mover)), mover),
+        on_board: probe.value,
+        ends_game,
+        plies: probe.plies,
+        exact: ends_game || is_countdown,
     })
 }
 
 fn from_proof(played: Move, Proof { mut line, to_the_end }: Proof, is_win: bool) -> Known {
     line.push(played);
     line.reverse();
-    let prospect = if is_win { Prospect::Win } else { Prospect::Loss };
+    let value = if is_win { GameValue::Win } else { GameValue::Loss };
     Known {
-        prospect,
-        on_board: prospect,
+        value,
+        on_board: value,
         ends_game: false,
         plies: line.len() as u32,
         exact: to_the_end,

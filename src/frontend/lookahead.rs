@@ -7,7 +7,7 @@ use std::time::Instant;
 use shakmaty::{Color, Move, Position};
 
 use crate::rules::{Referee, Rules};
-use crate::tablebase::{Prospect, Tables};
+use crate::tablebase::{Probe, Tables};
 
 /// When to give up.
 pub(super) struct Budget {
@@ -37,8 +37,10 @@ impl Lookahead<'_> {
 
     fn spend(&mut self) {
         let Budget { nodes, deadline, stopped } = &mut self.budget;
-        let must_stop =
-            || stopped.load(Ordering::Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let must_stop = || {
+            stopped.load(Ordering::Relaxed)
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
         *nodes = if nodes.is_multiple_of(32) && must_stop() { 0 } else { nodes.saturating_sub(1) };
     }
 
@@ -47,11 +49,9 @@ impl Lookahead<'_> {
     pub(super) fn prove(&mut self, referee: &Referee, side: Color, plies: u32) -> Option<Proof> {
         self.spend();
         let position = referee.position();
-        let ending = referee.ending().map(|ending| ending.outcome);
-        let by_table = || Some(Prospect::outcome(self.tables?.probe(position)?.prospect, position.turn()));
-        if let Some(outcome) = ending.or_else(by_table) {
-            return (self.rules.score(outcome).winner() == Some(side))
-                .then(|| Proof { line: Vec::new(), to_the_end: ending.is_some() });
+        if let Some((probe, to_the_end)) = Probe::of_game(referee, self.tables) {
+            let winner = self.rules.score(probe.value.outcome(position.turn())).winner();
+            return (winner == Some(side)).then(|| Proof { line: Vec::new(), to_the_end });
         }
         if plies == 0 || self.is_spent() {
             return None;

@@ -6,17 +6,18 @@ mod lookahead;
 mod search;
 mod settings;
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
 use shakmaty::{CastlingMode, Chess, Move};
-use tokio::sync::mpsc::Receiver;
+use tokio::sync::mpsc::{self, Receiver};
 
-use crate::engine::{EngineSpec, options};
+use crate::engine::{Driver, EngineSpec, FaultKind, options};
 use crate::rules::Rules;
 use crate::tablebase::{Material, Tables};
-use crate::uci::{Reply, Request, answer};
+use crate::uci::{self, Reply, Request, answer};
 use backend::Backend;
 
 struct Frontend<W> {
@@ -32,13 +33,23 @@ struct Frontend<W> {
     game: Option<(Chess, Vec<Move>)>,
 }
 
-/// Answers `requests` on `out` until told to quit, or until they end.
-pub(crate) async fn serve(
-    requests: Receiver<Request>,
+/// Acts as a UCI engine that plays by `rules`, with `engine` behind it. It answers the commands
+/// of `input` on `out` until it is told to quit, or they end.
+///
+/// # Errors
+///
+/// If `out` cannot be written. Trouble with the engine is reported there, as `info string`.
+pub async fn serve(
+    mut input: impl BufRead + Send + 'static,
     out: impl Write,
     engine: EngineSpec,
     rules: Rules,
 ) -> io::Result<()> {
+    let (sender, requests) = mpsc::channel(64);
+    std::thread::Builder::new().spawn(move || {
+        std::iter::from_fn(|| Request::read(&mut input))
+            .try_for_each(|request| sender.blocking_send(request).ok())
+    })?;
     let game = Some((Chess::new(), Vec::new()));
     let mut frontend = Frontend {
         requests,
@@ -53,7 +64,7 @@ pub(crate) async fn serve(
         match frontend.next_request().await? {
             Request::Uci => frontend.introduce().await?,
             Request::IsReady => frontend.get_ready().await?,
-            Request::NewGame => frontend.backend.new_game(),
+            Request::NewGame => frontend.backend.driver.queue(uci::NEW_GAME),
             Request::SetOption { name, value } => frontend.set_option(&name, &value).await?,
             Request::Position(game) => frontend.set_position(game)?,
             Request::Go(search) => frontend.search(search).await?,
@@ -62,7 +73,7 @@ pub(crate) async fn serve(
             Request::Quit => break,
         }
     }
-    frontend.backend.quit().await;
+    frontend.backend.driver.quit().await;
     Ok(())
 }
 
@@ -83,7 +94,7 @@ impl<W: Write> Frontend<W> {
             // The engine goes first, so that nothing it says late is taken for its next answer.
             tokio::select! {
                 biased;
-                line = self.backend.line() => match line {
+                line = async { self.backend.driver.line().await.map(Cow::into_owned) } => match line {
                     Ok(line) if Reply::scan(&line) == Reply::Remark => self.say(&line)?,
                     Ok(_) => {}
                     Err(fault) => self.lose_engine(fault).await?,
@@ -95,9 +106,14 @@ impl<W: Write> Frontend<W> {
         }
     }
 
-    async fn lose_engine(&mut self, fault: crate::engine::FaultKind) -> io::Result<()> {
-        let what_happened = self.backend.discard(fault).await;
-        self.remark(&what_happened)
+    async fn lose_engine(&mut self, kind: FaultKind) -> io::Result<()> {
+        let what = if self.backend.driver.is_running() {
+            "the engine failed"
+        } else {
+            "there is no engine"
+        };
+        let fault = self.backend.driver.fail(kind).await;
+        self.remark(&format!("{what}: {fault}"))
     }
 
     async fn start_engine(&mut self) -> io::Result<()> {
@@ -107,16 +123,18 @@ impl<W: Write> Frontend<W> {
 
     async fn introduce(&mut self) -> io::Result<()> {
         self.start_engine().await?;
-        let greeting = &self.backend.greeting;
-        let behind = if greeting.name.is_empty() { "no engine" } else { &greeting.name };
+        let handshake = self.backend.driver.handshake();
+        let behind = if handshake.name.is_empty() { "no engine" } else { &handshake.name };
         let mut lines = vec![answer::identity(
             &format!("fractal960 {} ({behind})", env!("CARGO_PKG_VERSION")),
             "the fractal960 developers",
         )];
-        let theirs =
-            greeting.options.iter().filter(|option| !settings::OURS.iter().any(|ours| option.is_named(ours)));
-        lines.extend(theirs.map(|option| option.line(self.backend.setting(option.name()))));
-        lines.extend(settings::declarations(self.rules, self.backend.origin()));
+        let theirs = handshake
+            .options
+            .iter()
+            .filter(|option| !settings::OURS.iter().any(|ours| option.is_named(ours)));
+        lines.extend(theirs.map(|option| option.line(self.backend.driver.option(option.name()))));
+        lines.extend(settings::declarations(self.rules, &self.backend.driver.spec().origin));
         lines.push(answer::UCI_OK.into());
         self.say(&lines.join("\n"))
     }
@@ -129,10 +147,10 @@ impl<W: Write> Frontend<W> {
         }
         if self.rules.is_extreme() && self.tables.is_none() {
             let tables = Tables::new(self.rules);
-            if let Err(error) = tables.build(&tables.lacking(tables.expected()), |_| {}) {
+            if let Err(error) = tables.build(&tables.expected(), |_| {}) {
                 self.remark(&error.to_string())?;
             }
-            if !tables.lacking(Material::all()).is_empty() {
+            if !tables.lacking(&Material::all()).is_empty() {
                 self.remark(
                     "some tables of four men are not built; `fractal960 tablebase build` makes them",
                 )?;
@@ -144,10 +162,25 @@ impl<W: Write> Frontend<W> {
 
     async fn get_ready(&mut self) -> io::Result<()> {
         self.prepare().await?;
-        if let Err(fault) = self.backend.synchronise().await {
-            self.lose_engine(fault).await?;
-        }
+        self.synchronise().await?;
         self.say(answer::READY_OK)
+    }
+
+    async fn synchronise(&mut self) -> io::Result<()> {
+        if !self.backend.driver.is_running() {
+            return Ok(());
+        }
+        let outcome = self.backend.driver.synchronise(Driver::SETUP_PATIENCE).await;
+        self.backend.driver.rest();
+        match outcome {
+            Ok(()) => Ok(()),
+            // An option that the engine rejects is for the GUI to hear of, and no reason to
+            // restart.
+            Err(kind @ FaultKind::Reported(_)) => {
+                self.remark(&format!("the engine goes on, but {kind}"))
+            }
+            Err(kind) => self.lose_engine(kind).await,
+        }
     }
 
     async fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
@@ -169,23 +202,24 @@ impl<W: Write> Frontend<W> {
 
     /// GUIs send every option again, so the engine that is already there stays.
     fn set_engine(&mut self, value: &str) -> Result<(), String> {
-        if value != self.backend.origin() {
+        if value != self.backend.driver.spec().origin {
             let spec = value.parse::<EngineSpec>().map_err(|error| error.to_string())?;
             spec.program().map_err(|error| error.to_string())?;
-            self.backend.replace(spec);
+            self.backend.driver.replace(spec);
         }
         Ok(())
     }
 
     fn castling_mode(&self) -> CastlingMode {
-        CastlingMode::from_chess960(self.backend.setting(options::CHESS960) == Some("true"))
+        CastlingMode::from_chess960(self.backend.driver.option(options::CHESS960) == Some("true"))
     }
 
     fn set_position(&mut self, game: Result<(Chess, Vec<Move>), String>) -> io::Result<()> {
         let complaint = match &game {
             Err(why) => Some(format!("bad position: {why}")),
             Ok((start, _))
-                if self.castling_mode().is_standard() && crate::start::fen::needs_chess960(start) =>
+                if self.castling_mode().is_standard()
+                    && crate::start::fen::needs_chess960(start) =>
             {
                 Some(format!("castling in this position needs {}=true", options::CHESS960))
             }

@@ -1,5 +1,6 @@
 //! One `go`, from the look at the rules to the `bestmove`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,8 +15,8 @@ use super::lookahead::{Budget, Lookahead};
 use crate::engine::FaultKind;
 use crate::rules::Referee;
 use crate::score::{ForMover, Score};
-use crate::tablebase::Prospect;
-use crate::uci::{self, PositionLine, Reply, Request, Search, answer};
+use crate::tablebase::GameValue;
+use crate::uci::{self, GoRequest, PositionLine, Reply, Request, answer};
 
 /// Engines tried for one move, before the front end answers by itself.
 const ATTEMPTS: usize = 3;
@@ -29,7 +30,7 @@ const FEWEST_NODES: u64 = 2_000;
 
 /// A search under way.
 struct Task {
-    search: Search,
+    search: GoRequest,
     referee: Referee,
     position: PositionLine,
     /// When the clock began to run.
@@ -59,7 +60,7 @@ impl<W: Write> Frontend<W> {
         UciMove::from_move(played, self.castling_mode())
     }
 
-    pub(super) async fn search(&mut self, search: Search) -> io::Result<()> {
+    pub(super) async fn search(&mut self, search: GoRequest) -> io::Result<()> {
         let begun = Instant::now();
         if let Some(word) = &search.fault {
             self.remark(&format!("cannot use `{word}` in go"))?;
@@ -100,7 +101,7 @@ impl<W: Write> Frontend<W> {
         } else {
             self.ask_engine(&mut task).await?
         };
-        self.backend.rest();
+        self.backend.driver.rest();
         while task.search.is_open_ended() && !task.is_stopped() {
             let request = self.requests.recv().await;
             self.handle_meanwhile(&mut task, request)?;
@@ -114,7 +115,8 @@ impl<W: Write> Frontend<W> {
     /// Applies what was sent for this search while an earlier one was still ending.
     fn catch_up(&mut self, task: &mut Task) {
         let mut is_stopped = self.deferred.contains(&Request::Quit);
-        for request in self.deferred.iter().take_while(|request| !matches!(request, Request::Go(_))) {
+        for request in self.deferred.iter().take_while(|request| !matches!(request, Request::Go(_)))
+        {
             is_stopped |= *request == Request::Stop;
             task.search.ponder &= *request != Request::PonderHit;
         }
@@ -135,7 +137,8 @@ impl<W: Write> Frontend<W> {
                 return Ok(Some(uci::PONDER_HIT));
             }
             Some(Request::Stop | Request::Quit) | None => {
-                self.deferred.extend(request.filter(|request| another_waits || *request == Request::Quit));
+                self.deferred
+                    .extend(request.filter(|request| another_waits || *request == Request::Quit));
                 return Ok((!task.stopped.swap(true, Ordering::Relaxed)).then_some(uci::STOP));
             }
             Some(request) => self.deferred.push_back(request),
@@ -149,7 +152,8 @@ impl<W: Write> Frontend<W> {
         requests: &mut tokio::sync::mpsc::Receiver<Request>,
         task: &Task,
     ) -> Option<Request> {
-        let is_limited = task.search.patience(task.referee.position().turn()) < crate::limit::LONGEST_WAIT;
+        let is_limited =
+            task.search.patience(task.referee.position().turn()) < crate::limit::LONGEST_WAIT;
         match requests.recv().await {
             None if is_limited || task.is_stopped() => std::future::pending().await,
             request => request,
@@ -159,7 +163,8 @@ impl<W: Write> Frontend<W> {
     async fn consult_rules(&mut self, task: &mut Task) -> io::Result<()> {
         let time = task.search.time_for_move(task.referee.position().turn());
         let limit = task.search.limit();
-        let nodes = limit.and_then(|limit| limit.nodes.or(limit.depth.map(|_| NODES_UNDER_A_DEPTH_LIMIT)));
+        let nodes =
+            limit.and_then(|limit| limit.nodes.or(limit.depth.map(|_| NODES_UNDER_A_DEPTH_LIMIT)));
         let budget = Budget {
             nodes: nodes.unwrap_or(MOST_NODES).clamp(FEWEST_NODES, MOST_NODES),
             deadline: time.map(|time| Instant::now() + time / TIME_SHARE),
@@ -183,7 +188,8 @@ impl<W: Write> Frontend<W> {
 
     /// Reports a position that needs no engine, and gives its best move and the reply to that.
     fn announce_certainty(&mut self, task: &Task) -> io::Result<(Option<Move>, Option<Move>)> {
-        let count = self.backend.setting("MultiPV").and_then(|count| count.parse().ok()).unwrap_or(1);
+        let count =
+            self.backend.driver.option("MultiPV").and_then(|count| count.parse().ok()).unwrap_or(1);
         let lines = task.advice.best_lines(count, &task.referee, self.tables.as_deref());
         let elapsed = task.begun.elapsed().as_millis();
         for (known, number) in lines.iter().zip(1..) {
@@ -191,8 +197,9 @@ impl<W: Write> Frontend<W> {
             self.say(&answer::info(number, pv.len(), known.score(), elapsed, &pv))?;
         }
         if let Some(ending) = task.referee.without_moves() {
-            let is_lost = Prospect::of(self.rules.score(ending.outcome), task.referee.position().turn())
-                == Prospect::Loss;
+            let is_lost =
+                GameValue::of(self.rules.score(ending.outcome), task.referee.position().turn())
+                    == GameValue::Loss;
             self.say(&answer::info(
                 1,
                 0,
@@ -207,9 +214,16 @@ impl<W: Write> Frontend<W> {
 
     async fn ask_engine(&mut self, task: &mut Task) -> io::Result<(Option<Move>, Option<Move>)> {
         let is_restricted = task.choices.len() < task.referee.position().legal_moves().len();
-        task.search.only =
-            task.choices.iter().filter(|_| is_restricted).map(|&choice| self.spell(choice)).collect();
+        task.search.only = task
+            .choices
+            .iter()
+            .filter(|_| is_restricted)
+            .map(|&choice| self.spell(choice))
+            .collect();
         for _ in 0..ATTEMPTS {
+            if self.backend.driver.has_queued() {
+                self.synchronise().await?;
+            }
             match self.follow_engine(task).await? {
                 Ok(answer) => return Ok(answer),
                 Err(fault) => self.lose_engine(fault).await?,
@@ -229,14 +243,19 @@ impl<W: Write> Frontend<W> {
         task: &mut Task,
     ) -> io::Result<Result<(Option<Move>, Option<Move>), FaultKind>> {
         let mover = task.referee.position().turn();
-        let go =
-            task.search.after(if task.search.ponder { Duration::ZERO } else { task.begun.elapsed() }, mover);
-        let mut to_send =
-            Some(format!("{}{go}{}", task.position.as_str(), if task.is_stopped() { uci::STOP } else { "" }));
+        let go = task
+            .search
+            .after(if task.search.ponder { Duration::ZERO } else { task.begun.elapsed() }, mover);
+        let mut to_send = Some(format!(
+            "{}{go}{}",
+            task.position.as_str(),
+            if task.is_stopped() { uci::STOP } else { "" }
+        ));
         loop {
             if let Some(commands) = to_send.take() {
-                let patience = if task.is_stopped() { STOP_PATIENCE } else { task.search.patience(mover) };
-                if let Err(fault) = self.backend.send(&commands, patience).await {
+                let patience =
+                    if task.is_stopped() { STOP_PATIENCE } else { task.search.patience(mover) };
+                if let Err(fault) = self.backend.driver.send(&commands, patience).await {
                     return Ok(Err(fault));
                 }
             }
@@ -246,7 +265,7 @@ impl<W: Write> Frontend<W> {
                     to_send = self.handle_meanwhile(task, request)?.map(str::to_owned);
                     continue;
                 }
-                line = self.backend.line() => line,
+                line = self.backend.driver.line() => line.map(Cow::into_owned),
             };
             let line = match line {
                 Ok(line) => line,
@@ -254,7 +273,9 @@ impl<W: Write> Frontend<W> {
             };
             match Reply::scan(&line) {
                 Reply::BestMove(best, ponder) => return Ok(self.vet(task, best, ponder)),
-                Reply::CriticalError => return Ok(Err(FaultKind::CriticalError)),
+                Reply::Error(why) => {
+                    return Ok(Err(FaultKind::Reported(crate::text::excerpt(why))));
+                }
                 Reply::Info(info) => self.relay(task, &line, &info)?,
                 Reply::Remark => self.say(&line)?,
                 _ => {}
@@ -278,13 +299,17 @@ impl<W: Write> Frontend<W> {
             return Ok((task.choices.first().copied(), None));
         }
         let after = task.referee.after(played);
-        let reply = ponder.and_then(|ponder| ponder.parse::<UciMove>().ok()?.to_move(after.position()).ok());
+        let reply = ponder
+            .and_then(|ponder| ponder.parse::<UciMove>().ok()?.to_move(after.position()).ok());
         Ok((Some(played), reply.filter(|_| !self.knows_better() || after.ending().is_none())))
     }
 
-    /// Passes on an `info` line, cut where the rules end the game and with any score that is certain.
+    /// Passes on an `info` line, cut where the rules end the game and with any score that is
+    /// certain.
     fn relay(&mut self, task: &mut Task, line: &str, info: &uci::Info<'_>) -> io::Result<()> {
-        let Some(first) = info.pv().next().and_then(|first| task.legal(first)) else { return self.say(line) };
+        let Some(first) = info.pv().next().and_then(|first| task.legal(first)) else {
+            return self.say(line);
+        };
         let place = task.choices.iter().position(|&choice| choice == first);
         if let Some(place) = place.filter(|_| info.multipv.unwrap_or(1) == 1) {
             task.choices.swap(0, place);
@@ -294,13 +319,19 @@ impl<W: Write> Frontend<W> {
         }
         let mut referee = task.referee.clone();
         let is_played = |&(ply, step): &(usize, UciMove)| {
-            let played =
-                step.to_move(referee.position()).ok().filter(|_| ply == 0 || referee.ending().is_none());
+            let played = step
+                .to_move(referee.position())
+                .ok()
+                .filter(|_| ply == 0 || referee.ending().is_none());
             played.map(|played| referee.play(played)).is_some()
         };
         let plies = info.pv().enumerate().take_while(is_played).count();
-        let score =
-            task.advice.known.iter().find(|known| known.line[0] == first).map(super::advice::Known::score);
+        let score = task
+            .advice
+            .known
+            .iter()
+            .find(|known| known.line[0] == first)
+            .map(super::advice::Known::score);
         self.say(&answer::amended(line, plies, score))
     }
 }

@@ -1,21 +1,17 @@
 //! The options that the front end adds to its engine's.
 
-use clap::ValueEnum;
 use itertools::Itertools;
+use strum::VariantArray;
 
 use crate::rules::Rules;
-use crate::text::value_name;
+use crate::text::variant_named;
 use crate::uci::answer;
 
 pub(super) const ENGINE: &str = "Engine";
 pub(super) const OURS: [&str; 4] = ["Rules", "Armageddon", "Stalemate", ENGINE];
 
-fn combo<T: ValueEnum>(current: &T) -> String {
-    format!(
-        "combo default {} var {}",
-        value_name(current),
-        T::value_variants().iter().map(value_name).join(" var ")
-    )
+fn combo<T: VariantArray + std::fmt::Display>(current: &T) -> String {
+    format!("combo default {current} var {}", T::VARIANTS.iter().join(" var "))
 }
 
 pub(super) fn declarations(rules: Rules, engine: &str) -> impl Iterator<Item = String> {
@@ -32,11 +28,11 @@ pub(super) fn declarations(rules: Rules, engine: &str) -> impl Iterator<Item = S
 pub(super) fn apply(rules: Rules, name: &str, value: &str) -> Option<Result<Rules, String>> {
     let changed = match name.to_lowercase().as_str() {
         "rules" => {
-            ValueEnum::from_str(value, true).map(|set| Rules { set, ..rules }).or(Err("standard or extreme"))
+            variant_named(value).map(|set| Rules { set, ..rules }).ok_or("standard or extreme")
         }
-        "stalemate" => ValueEnum::from_str(value, true)
+        "stalemate" => variant_named(value)
             .map(|stalemate| Rules { stalemate, ..rules })
-            .or(Err("stronger or deliverer")),
+            .ok_or("stronger or deliverer"),
         "armageddon" => value
             .to_lowercase()
             .parse()

@@ -1,78 +1,44 @@
-//! Replaying recorded games and scoring them under a set of rules.
+//! Replaying one game, and writing it back with its new result.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead, Write};
-use std::sync::mpsc;
+use std::io::{self, Write};
 
-use shakmaty::{ByColor, Chess, Move, Outcome};
+use serde::Serialize;
+use shakmaty::{Chess, Move, Outcome};
 
-use crate::formats::pgn::{self, Follower, Game, GameText, Games, Tags};
+use crate::formats::pgn::{self, Follower, Game, GameText, Tags};
 use crate::rules::{Ending, Reason, Referee, Rules};
+use crate::serde_text::as_text;
 use crate::start::Start;
 
-/// Only so much text is held at once, so memory does not grow with the file.
-const BATCH_BYTES: usize = 64 << 10;
-const BATCHES_PER_CORE: usize = 4;
-
 /// What the rules make of a game.
-#[derive(Debug)]
-pub(crate) struct Verdict {
-    pub players: ByColor<String>,
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// White's name.
+    pub white: String,
+    /// Black's name.
+    pub black: String,
+    /// The position before the first move.
     pub start: Start,
     /// The result that counts, which Armageddon may have changed from the one on the board.
+    #[serde(with = "as_text")]
     pub result: Outcome,
+    /// The result on the board.
+    #[serde(with = "as_text")]
     pub on_board: Outcome,
     /// `None` if no rule ends the game, and the recorded result stands.
     pub reason: Option<Reason>,
+    /// The plies up to the end of the game.
     pub ply: u32,
+    /// The result that the file gives.
+    #[serde(with = "as_text")]
     pub recorded: Outcome,
+    /// The first ply at which a position stood for the third time.
     pub threefold_ply: Option<u32>,
+    /// Whether it began from one of the assigned starts, if there are any.
+    pub assigned: Option<bool>,
+    #[serde(skip)]
     tags: Tags,
-}
-
-/// A game's text, and its verdict or why it cannot have one.
-pub(crate) type Judged = (GameText, Result<Verdict, String>);
-
-/// Judges the games of a text on all cores, and hands them to `report` in order. The inner error
-/// is the line at which the text could not be read further.
-pub(crate) fn judge_all(
-    text: &mut dyn BufRead,
-    rules: Rules,
-    mut report: impl FnMut(Judged) -> io::Result<()>,
-) -> io::Result<Result<(), (u64, String)>> {
-    let mut games = Games::new(text);
-    let mut outcome = Ok(());
-    let mut under_way = VecDeque::new();
-    loop {
-        let (mut batch, mut size) = (Vec::new(), 0);
-        while size < BATCH_BYTES
-            && outcome.is_ok()
-            && let Some(game) = games.next()
-        {
-            outcome = game.map(|game| {
-                size += game.size();
-                batch.push(game);
-            });
-        }
-        let is_last = batch.is_empty();
-        let (sender, verdicts) = mpsc::sync_channel(1);
-        rayon::spawn_fifo(move || {
-            drop(sender.send(batch.into_iter().map(|game| judge(game, rules)).collect::<Vec<_>>()))
-        });
-        under_way.push_back(verdicts);
-        let most_under_way = if is_last { 0 } else { BATCHES_PER_CORE * rayon::current_num_threads() };
-        for verdicts in under_way.drain(..under_way.len().saturating_sub(most_under_way)) {
-            verdicts.recv().map_err(io::Error::other)?.into_iter().try_for_each(&mut report)?;
-        }
-        if is_last {
-            return Ok(outcome);
-        }
-    }
-}
-
-fn judge(text: GameText, rules: Rules) -> Judged {
-    let verdict = text.parse().and_then(|game| verdict(game, rules));
-    (text, verdict)
 }
 
 /// A game being replayed. Moves after its end must still be legal, but change nothing.
@@ -94,13 +60,14 @@ impl Follower for Replay {
         self.referee.play(played);
         if self.ending.is_none() {
             self.ply += 1;
-            self.threefold_ply =
-                self.threefold_ply.or_else(|| (self.referee.occurrences() >= 3).then_some(self.ply));
+            self.threefold_ply = self
+                .threefold_ply
+                .or_else(|| (self.referee.occurrences() >= 3).then_some(self.ply));
         }
     }
 }
 
-fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
+pub(super) fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
     let mut replay = Replay {
         referee: Referee::new(rules, game.start.clone()),
         ending: None,
@@ -119,7 +86,8 @@ fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
     let on_board = ending.map_or(recorded_on_board, |ending| Outcome::Known(ending.outcome));
     let player = |tag| game.tags.get(tag).unwrap_or("?").to_owned();
     Ok(Verdict {
-        players: ByColor { white: player("White"), black: player("Black") },
+        white: player("White"),
+        black: player("Black"),
         start: Start::from_position(&game.start),
         result: Outcome::from_known(on_board.known().map(|outcome| rules.score(outcome))),
         on_board,
@@ -127,21 +95,24 @@ fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
         ply,
         recorded,
         threefold_ply,
+        assigned: None,
         tags: game.tags,
     })
 }
 
 impl Verdict {
-    pub(crate) fn reason_name(&self) -> &'static str {
+    /// The name of its reason, or `recorded`.
+    pub fn reason_name(&self) -> &'static str {
         self.reason.map_or("recorded", Reason::name)
     }
 
-    pub(crate) fn is_changed(&self) -> bool {
+    /// Whether the result that counts differs from the recorded one.
+    pub fn is_changed(&self) -> bool {
         self.result != self.recorded
     }
 
     /// Writes the game with this result, keeping its other tags, comments and variations.
-    pub(crate) fn write_rescored(
+    pub(super) fn write_rescored(
         &self,
         out: &mut dyn Write,
         text: &GameText,

@@ -1,197 +1,196 @@
-//! A table at which one game at a time is played.
+//! Playing one game at a time.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color, KnownOutcome, Move, Position};
 use tokio::sync::OnceCell;
+use tokio::sync::mpsc::UnboundedSender;
 
+use super::endgames::Endgames;
 use super::plan::Fixture;
-use super::{Endgames, Terms, opening};
+use super::{Conditions, Event, opening};
 use crate::clock::Clock;
-use crate::engine::{EngineError, Fault, FaultKind};
+use crate::engine::{Attempts, Engine, EngineError, Fault, FaultKind, SearchError};
 use crate::limit::LONGEST_WAIT;
-use crate::pool::{Attempts, Seat};
-use crate::record::{Game, Ply, Termination, Thought};
+use crate::record::{Game, MoveInfo, Ply, Termination};
 use crate::rules::Referee;
 use crate::seed::{Purpose, Seed};
 use crate::start::Start;
 use crate::uci::Go;
 
 /// A game to be played.
-pub(super) struct Job {
+pub(super) struct ScheduledGame {
     pub number: u64,
     pub start: Start,
     /// Drawn by whichever of the games that share it begins first.
     pub opening: Arc<OnceCell<Vec<UciMove>>>,
 }
 
-pub(super) struct Table {
-    pub terms: Arc<Terms>,
+/// Engines of its own, with which it plays one game after another.
+pub(super) struct GameRunner {
+    pub conditions: Arc<Conditions>,
     pub endgames: Arc<Endgames>,
     /// One for each player, and in self-play two, so that the sides share no hash.
-    pub seats: Vec<Seat>,
+    pub engines: Vec<Engine>,
+    /// Told of games as they begin, and of moves.
+    pub events: Option<UnboundedSender<Event<'static>>>,
 }
 
 /// How a game ended on the board, and any fault behind that.
 type Ended = (KnownOutcome, Termination, Option<String>);
 
 /// A game under way.
-struct Board {
+struct GameState {
+    number: u64,
     fixture: Fixture,
-    seats: ByColor<usize>,
+    /// Each side's place among the runner's engines.
+    engines: ByColor<usize>,
     referee: Referee,
     plies: Vec<Ply>,
     clocks: ByColor<Option<Clock>>,
 }
 
-impl Table {
+impl GameRunner {
     /// An engine that cannot be brought to the board is an error, not a loss.
-    pub(super) async fn play(&mut self, job: Job) -> Result<Game, EngineError> {
-        let fixture = self.terms.fixture(job.number);
-        let mut board = Board {
+    pub(super) async fn play(&mut self, scheduled: ScheduledGame) -> Result<Game, EngineError> {
+        let ScheduledGame { number, start, opening } = scheduled;
+        let fixture = self.conditions.fixture(number);
+        let mut game = GameState {
+            number,
             fixture,
-            seats: if self.terms.is_self_play() { ByColor { white: 0, black: 1 } } else { fixture.players },
-            referee: Referee::new(self.terms.rules, job.start.position()),
+            engines: if self.conditions.is_self_play() {
+                ByColor { white: 0, black: 1 }
+            } else {
+                fixture.players
+            },
+            referee: Referee::new(self.conditions.rules, start.position()),
             plies: Vec::new(),
             clocks: ByColor::new_with(|side| {
-                Some(self.terms.time_control(fixture.players[side], side)?.start())
+                Some(self.conditions.time_control(fixture.players[side], side)?.start())
             }),
         };
-        let opening = job.opening.get_or_try_init(|| self.draw_opening(&board)).await?;
+        let opening = opening.get_or_try_init(|| self.draw_opening(&game)).await?;
         let begun = jiff::Timestamp::now().as_second();
-        for seat in board.seats {
-            let (seat, mut attempts) = (&mut self.seats[seat], Attempts::default());
-            while let Err(fault) = attempts.engine(seat).await?.new_game(board.referee.position()).await {
-                attempts.failed(seat, fault).map_err(|fault| seat.unready(fault))?;
+        for place in game.engines {
+            let (engine, mut attempts) = (&mut self.engines[place], Attempts::default());
+            while let Err(error) = engine.new_game(game.referee.position()).await {
+                attempts.failed(error).map_err(|error| engine.unready(error))?;
             }
         }
+        self.tell(|| Event::GameStarted { number, start: start.clone(), players: fixture.players });
         for step in opening {
-            let Ok(played) = step.to_move(board.referee.position()) else { break };
-            self.make_move(&mut board, played, None);
+            let Ok(played) = step.to_move(game.referee.position()) else { break };
+            self.make_move(&mut game, played, None);
         }
-        let (on_board, termination, fault) = self.play_out(&mut board).await?;
+        let (on_board, termination, fault) = self.play_out(&mut game).await?;
         let ByColor { white, black } = fixture.players;
         Ok(Game {
-            number: job.number,
-            id: job.start.id(),
-            start: job.start,
+            number,
+            id: start.id(),
+            start,
             white,
             black,
             begun,
-            plies: board.plies,
+            plies: game.plies,
             on_board,
             termination,
             fault,
         })
     }
 
-    async fn draw_opening(&mut self, board: &Board) -> Result<Vec<UciMove>, EngineError> {
-        let Some(variety) = self.terms.variety else { return Ok(Vec::new()) };
-        let usual_lines =
-            self.terms.players[0].engine.options.get(opening::MULTI_PV).map_or("1", String::as_str);
-        let seat = &mut self.seats[0];
-        let timeout = seat.timeout();
-        let mut attempts = Attempts::default();
+    fn tell(&self, event: impl FnOnce() -> Event<'static>) {
+        if let Some(events) = &self.events {
+            // The listener is gone only when the match is being dropped.
+            let _ = events.send(event());
+        }
+    }
+
+    async fn draw_opening(&mut self, game: &GameState) -> Result<Vec<UciMove>, EngineError> {
+        let Some(variety) = self.conditions.variety else { return Ok(Vec::new()) };
+        let (engine, mut attempts) = (&mut self.engines[0], Attempts::default());
         loop {
-            let random =
-                Seed(self.terms.seed.unwrap_or_default()).stream(Purpose::Opening, board.fixture.opening);
-            match opening::vary(
-                attempts.engine(seat).await?,
-                board.referee.clone(),
-                variety,
-                random,
-                usual_lines,
-                timeout,
-            )
-            .await
-            {
+            let random = Seed(self.conditions.seed.unwrap_or_default())
+                .stream(Purpose::Opening, game.fixture.opening);
+            match opening::vary(engine, game.referee.clone(), variety, random).await {
                 Ok(opening) => return Ok(opening),
-                Err(fault) => attempts.failed(seat, fault).map_err(|fault| seat.unready(fault))?,
+                Err(error) => attempts.failed(error).map_err(|error| engine.unready(error))?,
             }
         }
     }
 
-    fn make_move(&mut self, board: &mut Board, played: Move, thought: Option<Thought>) {
-        board.referee.play(played);
-        board.plies.push(Ply(UciMove::from_chess960(played), thought));
-        for seat in board.seats {
-            self.seats[seat].running().into_iter().for_each(|engine| engine.play(played));
-        }
+    fn make_move(&mut self, game: &mut GameState, played: Move, info: Option<MoveInfo>) {
+        let ply = Ply { played: UciMove::from_chess960(played), info };
+        game.referee.play(played);
+        game.plies.push(ply);
+        game.engines.into_iter().for_each(|place| self.engines[place].push_move(played));
+        self.tell(|| Event::Move { number: game.number, ply });
     }
 
-    async fn play_out(&mut self, board: &mut Board) -> Result<Ended, EngineError> {
+    async fn play_out(&mut self, game: &mut GameState) -> Result<Ended, EngineError> {
         loop {
-            let position = board.referee.position();
-            let by_rule =
-                board.referee.ending().map(|ending| (ending.outcome, Termination::Rule(ending.reason)));
-            let verdict = by_rule
-                .or_else(|| self.endgames.verdict(position).map(|outcome| (outcome, Termination::Tablebase)))
-                .or_else(|| self.terms.adjudication.verdict(&board.plies, position));
-            if let Some((outcome, termination)) = verdict {
+            let position = game.referee.position();
+            let by_rule = game
+                .referee
+                .ending()
+                .map(|ending| (ending.outcome, Termination::Rule(ending.reason)));
+            let ended = by_rule
+                .or_else(|| {
+                    self.endgames.result(position).map(|outcome| (outcome, Termination::Tablebase))
+                })
+                .or_else(|| self.conditions.adjudication.result(&game.plies, position));
+            if let Some((outcome, termination)) = ended {
                 return Ok((outcome, termination, None));
             }
             let mover = position.turn();
-            match self.think(board, mover).await? {
-                Ok((played, thought)) => self.make_move(board, played, Some(thought)),
-                Err(fault) => return self.forfeit(board, mover, &fault),
+            match self.search(game, mover).await {
+                Ok((played, info)) => self.make_move(game, played, Some(info)),
+                Err(SearchError::Fault(fault)) => return Ok(self.forfeit(game, mover, &fault)),
+                Err(error) => return Err(self.engines[game.engines[mover]].unready(error)),
             }
         }
     }
 
     /// Gets the mover's move, and charges its time to the clock.
-    async fn think(
+    async fn search(
         &mut self,
-        board: &mut Board,
+        game: &mut GameState,
         mover: Color,
-    ) -> Result<Result<(Move, Thought), Fault>, EngineError> {
-        let player = board.fixture.players[mover];
-        let seat = &mut self.seats[board.seats[mover]];
-        let (limit, clock) = (self.terms.players[player].limit, board.clocks[mover]);
+    ) -> Result<(Move, MoveInfo), SearchError> {
+        let player = game.fixture.players[mover];
+        let engine = &mut self.engines[game.engines[mover]];
+        let (limit, clock) = (self.conditions.players[player].limit, game.clocks[mover]);
         // An opponent without a clock is shown as having the same time.
-        let clocks = clock.map(|own| (board.clocks.map(|clock| clock.unwrap_or(own)), mover));
+        let clocks = clock.map(|own| (game.clocks.map(|clock| clock.unwrap_or(own)), mover));
         let patience = match clock {
-            Some(clock) => clock.left + self.terms.margin(),
-            None => limit.map_or(LONGEST_WAIT, |limit| limit.patience(seat.timeout())),
+            Some(clock) => clock.left + self.conditions.margin(),
+            None => limit.map_or(LONGEST_WAIT, |limit| engine.patience(limit)),
         };
-        let engine = seat.engine().await?;
-        let (mut score, mut depth) = (None, 0);
-        let begun = Instant::now();
-        let search = engine.search(board.referee.position(), Go { limit, clocks }, patience, |info| {
-            if info.exact_score().is_some() {
-                (score, depth) = (info.score, info.depth.unwrap_or(depth));
+        let mut answer =
+            engine.search(game.referee.position(), Go { limit, clocks }, patience, |_| {}).await?;
+        if let Some((clock, control)) = clock.zip(self.conditions.time_control(player, mover)) {
+            if answer.elapsed > patience {
+                engine.kill();
+                return Err(Fault::from(FaultKind::Stalled(patience)).into());
             }
-        });
-        let answer = search.await;
-        let spent = begun.elapsed();
-        if let Some((clock, control)) = clock.zip(self.terms.time_control(player, mover)) {
-            if spent > patience && answer.is_ok() {
-                return Ok(Err(FaultKind::Stalled(patience).into()));
-            }
-            board.clocks[mover] = Some(control.after_move(clock, spent));
+            let clock = control.after_move(clock, answer.elapsed);
+            game.clocks[mover] = Some(clock);
+            answer.info.time_left = Some(clock.left.as_millis() as u64);
         }
-        Ok(answer.map(|played| (played, Thought(score, depth, spent.as_millis() as u64))))
+        Ok((answer.best, answer.info))
     }
 
-    fn forfeit(&mut self, board: &Board, mover: Color, fault: &Fault) -> Result<Ended, EngineError> {
-        self.seats[board.seats[mover]].discard();
+    fn forfeit(&self, game: &GameState, mover: Color, fault: &Fault) -> Ended {
         let loss = KnownOutcome::from_winner(Some(!mover));
-        let (outcome, termination) = match &fault.kind {
-            FaultKind::IgnoresLimit(..) => {
-                let name = &self.terms.players[board.fixture.players[mover]].name;
-                return Err(EngineError::Unsuitable(format!(
-                    "{name} cannot play to this limit: {}",
-                    fault.kind
-                )));
-            }
-            FaultKind::Stalled(_) if board.clocks[mover].is_some() => {
-                (self.terms.rules.flag_fall(board.referee.position(), mover), Termination::TimeForfeit)
-            }
+        let (outcome, termination) = match fault.kind() {
+            FaultKind::Stalled(_) if game.clocks[mover].is_some() => (
+                self.conditions.rules.flag_fall(game.referee.position(), mover),
+                Termination::TimeForfeit,
+            ),
             FaultKind::Stalled(_) => (loss, Termination::Stall),
             FaultKind::IllegalMove(_) => (loss, Termination::IllegalMove),
             _ => (loss, Termination::Crash),
         };
-        Ok((outcome, termination, Some(fault.to_string())))
+        (outcome, termination, Some(fault.to_string()))
     }
 }

@@ -1,55 +1,44 @@
 //! Drawing the first plies of a game from the moves that an engine thinks nearly best.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
-
+use shakmaty::Position;
 use shakmaty::uci::UciMove;
 
 use super::Variety;
-use crate::engine::{Engine, Fault};
+use crate::engine::{Engine, SearchError};
 use crate::limit::Limit;
+use crate::record::Line;
 use crate::rules::Referee;
+use crate::score::ForMover;
 use crate::seed::Random;
 
-pub(super) const MULTI_PV: &str = "MultiPV";
-const CANDIDATES: &str = "5";
+const CANDIDATES: usize = 5;
 /// A fixed depth gives the same openings on every machine, and every engine obeys one.
 const DEPTH: u32 = 8;
 
-/// `usual_lines` is the engine's `MultiPV` setting, which is restored.
 pub(super) async fn vary(
     engine: &mut Engine,
     mut referee: Referee,
     variety: Variety,
     mut random: Random,
-    usual_lines: &str,
-    timeout: Option<Duration>,
-) -> Result<Vec<UciMove>, Fault> {
-    let limit = Limit::depth(DEPTH);
-    engine.set_option(MULTI_PV, CANDIDATES).await?;
+) -> Result<Vec<UciMove>, SearchError> {
+    engine.set_lines(Some(CANDIDATES)).await?;
     engine.new_game(referee.position()).await?;
     let mut opening = Vec::new();
     while opening.len() < variety.plies as usize && referee.ending().is_none() {
         let position = referee.position();
-        let mut lines = BTreeMap::new();
-        let search = engine.search(position, limit.into(), limit.patience(timeout), |info| {
-            let first_move = info.pv().next().and_then(|first| first.to_move(position).ok());
-            if let Some((score, first_move)) = info.score.filter(|_| !info.bound).zip(first_move) {
-                lines.insert(info.multipv.unwrap_or(1).min(256), (score.centipawns(), first_move));
-            }
-        });
-        let best = search.await?;
-        let bar = lines
-            .values()
-            .map(|&(score, _)| i64::from(score) - i64::from(variety.margin))
-            .max()
-            .unwrap_or_default();
-        let near_best: Vec<_> = lines.into_values().filter(|&(score, _)| i64::from(score) >= bar).collect();
-        let chosen = if near_best.is_empty() { best } else { near_best[random.below(near_best.len())].1 };
+        let (best, lines) = engine.search_lines(position, Limit::depth(DEPTH)).await?;
+        let score =
+            |line: &Line| i64::from(ForMover::from_white(line.score, position.turn()).centipawns());
+        let bar = lines.iter().map(score).max().unwrap_or_default() - i64::from(variety.margin);
+        let near_best = lines.iter().filter(|line| score(line) >= bar);
+        let near_best: Vec<_> =
+            near_best.filter_map(|line| line.pv[0].to_move(position).ok()).collect();
+        let chosen =
+            if near_best.is_empty() { best } else { near_best[random.below(near_best.len())] };
         opening.push(UciMove::from_chess960(chosen));
         referee.play(chosen);
-        engine.play(chosen);
+        engine.push_move(chosen);
     }
-    engine.set_option(MULTI_PV, usual_lines).await?;
+    engine.set_lines(None).await?;
     Ok(opening)
 }

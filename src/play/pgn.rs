@@ -4,15 +4,19 @@ use std::io::{self, Write};
 
 use shakmaty::{Color, Position};
 
-use super::Terms;
+use super::Conditions;
 use crate::formats::pgn::{self, Movetext};
-use crate::record::{Game, Ply, Termination, Thought};
+use crate::record::{Game, MoveInfo, Ply, Termination};
 use crate::score::{ForMover, Score};
 use crate::start::Castling;
 
-pub(crate) fn write_game(out: &mut dyn Write, game: &Game, terms: &Terms) -> io::Result<()> {
-    let result = terms.rules.score(game.on_board).as_str();
-    let player = |side| terms.players.get(game.players()[side]);
+pub(super) fn write_game(
+    out: &mut dyn Write,
+    game: &Game,
+    conditions: &Conditions,
+) -> io::Result<()> {
+    let result = conditions.rules.score(game.on_board).as_str();
+    let player = |side| conditions.players.get(game.players()[side]);
     let name = |side| player(side).map_or("?".into(), |player| player.name.clone());
     let date = jiff::Timestamp::from_second(game.begun)
         .map_or("????.??.??".into(), |begun| begun.strftime("%Y.%m.%d").to_string());
@@ -26,16 +30,22 @@ pub(crate) fn write_game(out: &mut dyn Write, game: &Game, terms: &Terms) -> io:
         ("Result", result.into()),
     ];
     tags.extend(pgn::start_tags(&game.start, Castling::Xfen));
-    tags.extend([("Start", game.id.clone()), (pgn::RULES, terms.rules.to_string())]);
-    tags.extend((result != game.on_board.as_str()).then(|| (pgn::BOARD_RESULT, game.on_board.to_string())));
+    tags.extend([("Start", game.id.clone()), (pgn::RULES, conditions.rules.to_string())]);
+    tags.extend(
+        (result != game.on_board.as_str()).then(|| (pgn::BOARD_RESULT, game.on_board.to_string())),
+    );
     match Color::ALL.map(|side| {
-        terms.time_control(game.players()[side], side).map_or("-".into(), |control| control.to_string())
+        conditions
+            .time_control(game.players()[side], side)
+            .map_or("-".into(), |control| control.to_string())
     }) {
         [white, black] if white == black => tags.push(("TimeControl", white)),
         [white, black] => tags.extend([("WhiteTimeControl", white), ("BlackTimeControl", black)]),
     }
     for (tag, side) in [("WhiteLimit", Color::White), ("BlackLimit", Color::Black)] {
-        tags.extend(player(side).and_then(|player| player.limit).map(|limit| (tag, limit.to_string())));
+        tags.extend(
+            player(side).and_then(|player| player.limit).map(|limit| (tag, limit.to_string())),
+        );
     }
     tags.extend([
         ("PlyCount", game.plies.len().to_string()),
@@ -44,12 +54,12 @@ pub(crate) fn write_game(out: &mut dyn Write, game: &Game, terms: &Terms) -> io:
     ]);
 
     let mut moves = Movetext::new(game.start.position());
-    for Ply(step, thought) in &game.plies {
-        let played = step
-            .to_move(moves.position())
-            .map_err(|_| io::Error::other(format!("the store's game {} is damaged", game.number + 1)))?;
+    for Ply { played, info } in &game.plies {
+        let played = played.to_move(moves.position()).map_err(|_| {
+            io::Error::other(format!("the store's game {} is damaged", game.number + 1))
+        })?;
         moves.play(played);
-        moves.comment(&thought.map_or("book".into(), comment));
+        moves.comment(&info.map_or("book".into(), comment));
     }
     if let Some(fault) = &game.fault {
         let side = moves.position().turn().fold_wb("White", "Black");
@@ -61,8 +71,9 @@ pub(crate) fn write_game(out: &mut dyn Write, game: &Game, terms: &Terms) -> io:
     pgn::write_game(out, &tags, moves, result)
 }
 
-/// `+0.31/14 0.120s`, from the mover's side. A mate is counted in plies, as cutechess and fastchess do.
-fn comment(Thought(score, depth, milliseconds): Thought) -> String {
+/// `+0.31/14 0.120s`, from the mover's side. A mate is counted in plies, as cutechess and fastchess
+/// do.
+fn comment(MoveInfo { score, depth, milliseconds, .. }: MoveInfo) -> String {
     let (seconds, thousandths) = (milliseconds / 1000, milliseconds % 1000);
     let score = match score {
         None => return format!("{seconds}.{thousandths:03}s"),

@@ -10,28 +10,33 @@ use shakmaty::{ByColor, Color};
 use super::adjudicate::Adjudication;
 use crate::clock::TimeControl;
 use crate::limit::Limit;
-use crate::record::Identity;
+use crate::record::{Identity, Settings};
 use crate::rules::Rules;
 use crate::seed::{Purpose, Seed};
 use crate::start::Starts;
 use crate::stats::Sprt;
+use crate::store::MatchKey;
 
-/// A match. Stores hold it as JSON.
+/// A match as a store knows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Plan {
+#[non_exhaustive]
+pub struct Plan {
+    /// All that decides how its games go.
     #[serde(flatten)]
-    pub terms: Terms,
+    pub conditions: Conditions,
     /// The set or file of starts, for people.
     pub starts_name: String,
     /// Pairs of games for each pairing. Raising it only adds games to the end of the schedule.
     pub pairs: u64,
+    /// The test that ends it early.
     pub sprt: Option<Sprt>,
 }
 
-/// Everything that decides how each game goes. Plans with equal terms are the same match, so a new
-/// field must be left out of the JSON when it has its default.
+/// Everything that decides how each game goes. Plans with equal conditions are the same match.
+// Their JSON is hashed, so a new field must be left out of it when it has its default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Terms {
+#[non_exhaustive]
+pub struct Conditions {
     /// One alone plays itself.
     pub players: Vec<Player>,
     /// Only the first player meets the others.
@@ -40,32 +45,51 @@ pub(crate) struct Terms {
     pub starts: String,
     /// Without a seed, starts are played in their order.
     pub seed: Option<u64>,
+    /// How games end.
     pub rules: Rules,
-    /// These go with the colour, and replace the players' own.
+    /// White's time control, which replaces the players' own.
     pub white_time: Option<TimeControl>,
+    /// Black's likewise.
     pub black_time: Option<TimeControl>,
     /// How far a clock may be overdrawn, in milliseconds.
     pub margin: u64,
+    /// What ends games early.
     pub adjudication: Adjudication,
+    /// How openings are varied.
     pub variety: Option<Variety>,
 }
 
+/// One player of a match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Player {
+#[non_exhaustive]
+pub struct Player {
+    /// Its name, which no other player has.
     pub name: String,
+    /// Its engine.
     pub engine: Identity,
+    /// Its limit for each move.
     pub limit: Option<Limit>,
+    /// Its time control.
     pub time: Option<TimeControl>,
 }
 
 /// How openings are varied.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Variety {
+#[non_exhaustive]
+pub struct Variety {
+    /// How many plies are drawn.
     pub plies: u32,
     /// How many centipawns a move may fall short of the best.
     pub margin: u32,
     /// Each game has an opening of its own, not each pair.
     pub each_game: bool,
+}
+
+impl Variety {
+    /// So many plies for each pair, each within 30 centipawns of the best.
+    pub fn new(plies: u32) -> Variety {
+        Variety { plies, margin: 30, each_game: false }
+    }
 }
 
 /// One place in the schedule.
@@ -79,12 +103,27 @@ pub(super) struct Fixture {
     pub opening: u64,
 }
 
-impl Terms {
-    pub(crate) fn fingerprint(&self) -> String {
-        hex::encode(Sha256::digest(serde_json::json!(self).to_string()))
+impl Conditions {
+    pub(super) fn key(&self) -> MatchKey {
+        let has_files = self.players.iter().any(|player| !player.engine.files.is_empty());
+        MatchKey {
+            fingerprint: hex::encode(Sha256::digest(serde_json::json!(self).to_string())),
+            files: self
+                .players
+                .iter()
+                .filter(|_| has_files)
+                .map(|player| player.engine.files.clone())
+                .collect(),
+        }
     }
 
-    pub(crate) fn is_self_play(&self) -> bool {
+    /// Whether these are its starts, in their order.
+    pub fn has_starts(&self, starts: &Starts) -> bool {
+        self.starts == starts.fingerprint()
+    }
+
+    /// Whether one engine plays itself.
+    pub fn is_self_play(&self) -> bool {
         self.players.len() == 1
     }
 
@@ -104,9 +143,10 @@ impl Terms {
         let (round, pairing) =
             (number / 2 / pairings.len() as u64, (number / 2 % pairings.len() as u64) as usize);
         let (first, second) = pairings[pairing];
-        let (white, black) = if number.is_multiple_of(2) { (first, second) } else { (second, first) };
-        let opening =
-            2 * round + if self.variety.is_some_and(|variety| variety.each_game) { number % 2 } else { 0 };
+        let (white, black) =
+            if number.is_multiple_of(2) { (first, second) } else { (second, first) };
+        let opening = 2 * round
+            + if self.variety.is_some_and(|variety| variety.each_game) { number % 2 } else { 0 };
         Fixture { round, pairing, players: ByColor { white, black }, opening }
     }
 
@@ -119,36 +159,44 @@ impl Terms {
     }
 
     /// Whether the same start and players always give the same game.
-    pub(crate) fn repeats_exactly(&self) -> bool {
-        let is_exact = |player: &Player| {
-            player.time.is_none()
-                && player.limit.is_some_and(|limit| limit.movetime.is_none())
-                && player.engine.threads().is_none()
-        };
-        self.white_time.is_none() && self.black_time.is_none() && self.players.iter().all(is_exact)
+    pub fn repeats_exactly(&self) -> bool {
+        (0..self.players.len()).all(|player| self.player_repeats_exactly(player))
+    }
+
+    pub(super) fn player_repeats_exactly(&self, player: usize) -> bool {
+        let Player { engine, limit, time, .. } = &self.players[player];
+        self.white_time.or(self.black_time).or(*time).is_none()
+            && limit
+                .is_some_and(|limit| Settings { engine: engine.clone(), limit }.repeat_exactly())
     }
 }
 
 impl Plan {
-    pub(crate) fn games(&self) -> u64 {
-        2 * self.pairs * self.terms.pairings().len() as u64
+    /// How many games it has in all.
+    pub fn games(&self) -> u64 {
+        2 * self.pairs * self.conditions.pairings().len() as u64
     }
 
     pub(crate) fn describe(&self) -> String {
         let players = self
-            .terms
+            .conditions
             .players
             .iter()
             .map(|player| format!("{} (build {})", player.name, player.engine.build()));
-        format!("match of {} from {}, rules {}", players.format(" and "), self.starts_name, self.terms.rules)
+        format!(
+            "match of {} from {}, rules {}",
+            players.format(" and "),
+            self.starts_name,
+            self.conditions.rules
+        )
     }
 
     /// The starts of the rounds, which begin again from the first when they run out.
     pub(super) fn starts_in_order(&self, starts: &Starts) -> Starts {
-        match self.terms.seed {
-            Some(seed) => {
-                starts.pick(Seed(seed).stream(Purpose::Schedule, 0).order(starts.len(), self.pairs as usize))
-            }
+        match self.conditions.seed {
+            Some(seed) => starts.pick(
+                Seed(seed).stream(Purpose::Schedule, 0).order(starts.len(), self.pairs as usize),
+            ),
             None => starts.pick((0..starts.len()).take(self.pairs as usize)),
         }
     }

@@ -1,121 +1,133 @@
-//! Engine matches: scheduling games, playing those that the store lacks, and counting them.
+//! A match in a store, and how far it has come.
 
-mod adjudicate;
-mod endgames;
-mod opening;
-mod pgn;
-mod plan;
-mod table;
-mod tally;
-
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
 
 use shakmaty::uci::UciMove;
-use tokio::sync::OnceCell;
 
-pub(crate) use adjudicate::{Adjudication, Streak};
-pub(crate) use endgames::Endgames;
-pub(crate) use pgn::write_game;
-pub(crate) use plan::{Plan, Player, Terms, Variety};
-use table::{Job, Table};
-use tally::Score;
-pub(crate) use tally::{ColourSummary, Summary, Tally};
-
-use crate::engine::EngineError;
-use crate::pool::{Lane, Pool, Seat};
+use super::scoreboard::{GameResult, Scoreboard};
+use super::{Plan, Summary, pgn};
 use crate::record::Game;
 use crate::shard::Shard;
-use crate::start::Starts;
-use crate::store::{Recorder, Store, StoreError, StoredMatch};
+use crate::store::{Store, StoreError, StoredMatch};
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum PlayError {
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error("cannot start a thread for every game ({0}); lower -j")]
-    Thread(std::io::Error),
-}
-
-/// A match in a store, and how far it has come.
-pub(crate) struct Match {
-    pub plan: Plan,
-    store: Store,
-    shard: Option<Shard>,
-    take: u32,
+/// The games and results of a match. Reading them takes no engine.
+#[derive(Debug, Clone)]
+pub struct MatchRecord {
+    plan: Plan,
+    pub(super) store: Store,
+    pub(super) shard: Option<Shard>,
+    /// Counts the plays of the same match, from 1.
+    pub(super) take: u32,
     /// `None` until it has been begun in the store.
-    pub id: Option<i64>,
-    /// Games are counted in schedule order, so that a test stops at the same game for any `-j`.
-    pub tally: Tally,
+    pub(super) id: Option<i64>,
+    /// Games are counted in schedule order, so that a test stops at the same game however many are
+    /// played at once.
+    scoreboard: Scoreboard,
     next_to_count: u64,
-    uncounted: BTreeMap<u64, Score>,
-    /// The openings of stored games that others, still to be played, may share.
-    openings: HashMap<u64, Vec<UciMove>>,
+    uncounted: BTreeMap<u64, GameResult>,
+    /// The openings of finished games that others, still to be played, may share.
+    pub(super) openings: HashMap<u64, Vec<UciMove>>,
 }
 
-impl Match {
-    /// Finds the match in the store. With `afresh` it gives a new one, unless an earlier call
-    /// with `afresh` left one unfinished.
-    pub(crate) fn find(
+/// A match that a store holds.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct MatchListing {
+    /// Its number in the store.
+    pub id: i64,
+    /// What it is.
+    pub plan: Plan,
+    /// How many of its games are stored.
+    pub games: u64,
+}
+
+/// The plan with its players' files, which a store keeps beside it.
+fn whole_plan(stored: &StoredMatch<Plan>) -> Plan {
+    let mut plan = stored.plan.clone();
+    for (player, files) in plan.conditions.players.iter_mut().zip(&stored.key.files) {
+        player.engine.files = files.clone();
+    }
+    plan
+}
+
+impl MatchRecord {
+    /// Every match of a store, in the order in which they were begun.
+    pub fn list(store: &Store) -> Result<Vec<MatchListing>, StoreError> {
+        let listing = |stored: &StoredMatch<Plan>| MatchListing {
+            id: stored.id,
+            plan: whole_plan(stored),
+            games: stored.games,
+        };
+        Ok(store.matches()?.iter().map(listing).collect())
+    }
+
+    /// Reads the match with this number, if the store has one.
+    pub fn load(store: &Store, id: i64) -> Result<Option<MatchRecord>, StoreError> {
+        let is_wanted = |stored: &StoredMatch<Plan>| {
+            stored.id == id && !stored.plan.conditions.players.is_empty()
+        };
+        let stored = store.matches()?.into_iter().find(is_wanted);
+        stored
+            .map(|stored| {
+                MatchRecord::new(store, &whole_plan(&stored), None, stored.take).with_games_of(id)
+            })
+            .transpose()
+    }
+
+    /// Finds the latest play of a match. With `fresh` it gives a new one, unless an earlier call
+    /// with `fresh` left one unfinished.
+    pub(super) fn find(
         store: &Store,
         plan: &Plan,
         shard: Option<Shard>,
-        afresh: bool,
-    ) -> Result<Match, StoreError> {
-        let Some(latest) = store.latest_match::<Plan>(&plan.terms.fingerprint())? else {
-            return Ok(Match::new(store, plan, shard, 1));
+        fresh: bool,
+    ) -> Result<MatchRecord, StoreError> {
+        let Some(latest) = store.latest_match::<Plan>(&plan.conditions.key())? else {
+            return Ok(MatchRecord::new(store, plan, shard, 1));
         };
-        let found = Match::load(store, &StoredMatch { plan: plan.clone(), ..latest }, shard)?;
-        Ok(if afresh && (found.take == 1 || found.is_finished()) {
-            Match::new(store, plan, shard, found.take + 1)
-        } else {
-            found
-        })
+        let found = MatchRecord::new(store, plan, shard, latest.take).with_games_of(latest.id)?;
+        let is_over = fresh && (found.take == 1 || found.is_finished());
+        Ok(if is_over { MatchRecord::new(store, plan, shard, found.take + 1) } else { found })
     }
 
-    fn new(store: &Store, plan: &Plan, shard: Option<Shard>, take: u32) -> Match {
-        Match {
+    fn new(store: &Store, plan: &Plan, shard: Option<Shard>, take: u32) -> MatchRecord {
+        MatchRecord {
             plan: plan.clone(),
             store: store.clone(),
             shard,
             take,
             id: None,
-            tally: Tally::new(plan),
+            scoreboard: Scoreboard::new(plan),
             next_to_count: 0,
             uncounted: BTreeMap::new(),
             openings: HashMap::new(),
         }
     }
 
-    pub(crate) fn load(
-        store: &Store,
-        stored: &StoredMatch<Plan>,
-        shard: Option<Shard>,
-    ) -> Result<Match, StoreError> {
-        let mut found = Match { id: Some(stored.id), ..Match::new(store, &stored.plan, shard, stored.take) };
-        for game in store.games(stored.id) {
-            let game = game?;
-            if found.plan.terms.variety.is_some() {
-                found.openings.insert(found.plan.terms.fixture(game.number).opening, game.opening());
-            }
-            found.count(&game);
+    fn with_games_of(mut self, id: i64) -> Result<MatchRecord, StoreError> {
+        self.id = Some(id);
+        for game in self.store.clone().games(id) {
+            self.count(&game?);
         }
-        Ok(found)
+        Ok(self)
     }
 
     fn owns(&self, number: u64) -> bool {
-        number < self.plan.games() && self.shard.is_none_or(|shard| shard.owns((number / 2) as usize))
+        number < self.plan.games()
+            && self.shard.is_none_or(|shard| shard.owns((number / 2) as usize))
     }
 
-    fn count(&mut self, game: &Game) {
-        if self.owns(game.number) {
-            self.uncounted.insert(game.number, Score::of(game));
+    pub(super) fn count(&mut self, game: &Game) {
+        if self.plan.conditions.variety.is_some() {
+            self.openings.insert(self.plan.conditions.fixture(game.number).opening, game.opening());
         }
-        while self.next_to_count < self.plan.games() && !self.tally.is_decided() {
+        if self.owns(game.number) {
+            self.uncounted.insert(game.number, GameResult::of(game));
+        }
+        while self.next_to_count < self.plan.games() && !self.is_decided() {
             match self.uncounted.remove(&self.next_to_count) {
-                Some(score) => self.tally.add(score),
+                Some(result) => self.scoreboard.add(result),
                 None if self.owns(self.next_to_count) => break,
                 None => {}
             }
@@ -123,36 +135,67 @@ impl Match {
         }
     }
 
+    /// The numbers of the games that are still to be played.
+    pub(super) fn missing(&self) -> impl Iterator<Item = u64> + use<> {
+        let (played, shard): (Vec<u64>, _) = (self.uncounted.keys().copied().collect(), self.shard);
+        (self.next_to_count..self.plan.games()).filter(move |number| {
+            played.binary_search(number).is_err()
+                && shard.is_none_or(|shard| shard.owns((number / 2) as usize))
+        })
+    }
+
+    /// Whether the sequential test has ended the match.
+    pub(super) fn is_decided(&self) -> bool {
+        self.scoreboard.is_decided()
+    }
+
+    /// Its number in the store, once it has been begun there.
+    pub fn id(&self) -> Option<i64> {
+        self.id
+    }
+
+    /// What it is.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     /// How many games this match, or this shard of it, has in all.
-    pub(crate) fn scheduled(&self) -> u64 {
+    pub fn scheduled(&self) -> u64 {
         let pairs = self.plan.games() / 2;
-        2 * self
-            .shard
-            .map_or(pairs, |shard| (pairs + u64::from(shard.count - shard.number)) / u64::from(shard.count))
+        2 * self.shard.map_or(pairs, |shard| shard.share_of(pairs))
     }
 
-    pub(crate) fn played(&self) -> u64 {
-        self.tally.games() + if self.tally.is_decided() { 0 } else { self.uncounted.len() as u64 }
+    /// How many of them are played.
+    pub fn played(&self) -> u64 {
+        self.scoreboard.games() + if self.is_decided() { 0 } else { self.uncounted.len() as u64 }
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
-        self.tally.is_decided() || self.played() == self.scheduled()
+    /// Whether all are, or the sequential test is decided.
+    pub fn is_finished(&self) -> bool {
+        self.is_decided() || self.played() == self.scheduled()
     }
 
-    /// The summary of all that was played, gaps in the schedule or not.
-    pub(crate) fn summary(&self) -> Summary {
-        let mut tally = self.tally.clone();
+    /// The results up to the first game that is missing, without those by start. This is cheap
+    /// enough to ask for after every game.
+    pub fn overview(&self) -> Summary {
+        self.scoreboard.overview()
+    }
+
+    /// The results of all that was played, gaps in the schedule or not.
+    pub fn summary(&self) -> Summary {
+        let mut scoreboard = self.scoreboard.clone();
         self.uncounted
             .values()
-            .filter(|_| !self.tally.is_decided())
-            .for_each(|score| tally.add(score.clone()));
-        tally.summary()
+            .filter(|_| !self.is_decided())
+            .for_each(|result| scoreboard.add(result.clone()));
+        scoreboard.summary()
     }
 
-    /// The games that the summary counts, in schedule order.
-    pub(crate) fn games(&self) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
+    /// The games that the summary counts, in schedule order. They are read from the store, which
+    /// has a game a moment after it ends.
+    pub fn games(&self) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
         let counts = |game: &Game| {
-            self.owns(game.number) && (game.number < self.next_to_count || !self.tally.is_decided())
+            self.owns(game.number) && (game.number < self.next_to_count || !self.is_decided())
         };
         self.id
             .into_iter()
@@ -160,102 +203,15 @@ impl Match {
             .filter(move |game| game.as_ref().map_or(true, counts))
     }
 
-    /// Plays the missing games, `jobs` at a time, with a seat for each player. Dropping the future
-    /// abandons the games under way, and keeps the finished ones.
-    pub(crate) async fn play(
-        &mut self,
-        starts: &Starts,
-        seats: Vec<Seat>,
-        endgames: Endgames,
-        jobs: usize,
-        mut on_game: impl FnMut(&Match, &Game),
-    ) -> Result<(), PlayError> {
-        let starts = self.plan.starts_in_order(starts);
-        let jobs = jobs.min((self.scheduled() - self.played()) as usize);
-        let mut pool = Pool::new(self.tables(&starts, seats, endgames, jobs).await?, self.lanes(jobs)?);
-        let id = self.store.begin_match(&self.plan.terms.fingerprint(), self.take, &self.plan)?;
-        self.id = Some(id);
-        let store = self.store.clone();
-        let mut recorder = Recorder::new(move |games| store.save_games(id, &games));
-        let mut waiting = self.missing_games(starts);
-        while !self.tally.is_decided() {
-            pool.fill(&mut waiting, |mut table: Table, job| async move {
-                let game = table.play(job).await;
-                (table, game)
-            });
-            let Some(game) = pool.next().await.transpose()? else { break };
-            self.count(&game);
-            on_game(self, &game);
-            recorder.record(game)?;
-        }
-        recorder.finish()?;
-        for seat in pool.take_idle().iter_mut().flat_map(|table| &mut table.seats) {
-            seat.close().await;
-        }
-        Ok(())
-    }
-
-    async fn tables(
-        &self,
-        starts: &Starts,
-        mut seats: Vec<Seat>,
-        endgames: Endgames,
-        jobs: usize,
-    ) -> Result<Vec<Table>, EngineError> {
-        for (place, seat) in seats.iter_mut().enumerate() {
-            let engine = seat.engine().await?;
-            engine.require_castling(starts.iter())?;
-            if place == 0 && self.plan.terms.variety.is_some() && !engine.greeting().offers(opening::MULTI_PV)
-            {
-                let name = &self.plan.terms.players[0].name;
-                return Err(EngineError::Unsuitable(format!(
-                    "--vary needs the option MultiPV, which {name} lacks; name an engine that has it first"
-                )));
-            }
-            // Each table starts its own, on its own thread.
-            seat.close().await;
-        }
-        if let [only] = &seats[..] {
-            seats.push(only.another());
-        }
-        let (terms, endgames) = (Arc::new(self.plan.terms.clone()), Arc::new(endgames));
-        let table = |_| Table {
-            terms: Arc::clone(&terms),
-            endgames: Arc::clone(&endgames),
-            seats: seats.iter().map(Seat::another).collect(),
-        };
-        Ok((0..jobs).map(table).collect())
-    }
-
-    /// A table that keeps to one CPU wakes no other, which is a large part of the cost of a quick
-    /// move. That is done only where it fills the machine evenly, and cannot change a game.
-    fn lanes(&self, jobs: usize) -> Result<Vec<Lane>, PlayError> {
-        let cpus = Some(crate::platform::allowed_cpus())
-            .filter(|cpus| cpus.len() == jobs && self.plan.terms.repeats_exactly());
-        (0..jobs)
-            .map(|table| Lane::new(cpus.as_ref().map(|cpus| cpus[table])).map_err(PlayError::Thread))
-            .collect()
-    }
-
-    fn missing_games(&mut self, starts: Starts) -> impl Iterator<Item = Job> + use<> {
-        let (terms, shard) = (self.plan.terms.clone(), self.shard);
-        let played: BTreeSet<u64> = self.uncounted.keys().copied().collect();
-        let mut stored_openings = std::mem::take(&mut self.openings);
-        let mut openings: BTreeMap<u64, Arc<OnceCell<_>>> = BTreeMap::new();
-        let is_missing = move |number: &u64| {
-            !played.contains(number) && shard.is_none_or(|shard| shard.owns((number / 2) as usize))
-        };
-        (self.next_to_count..self.plan.games()).filter(is_missing).map(move |number| {
-            let fixture = terms.fixture(number);
-            openings.retain(|&opening, _| opening / 2 == fixture.round);
-            let opening = openings
-                .entry(fixture.opening)
-                .or_insert_with(|| Arc::new(OnceCell::new_with(stored_openings.remove(&fixture.opening))));
-            Job {
-                number,
-                start: starts.at((fixture.round % starts.len() as u64) as usize),
-                opening: Arc::clone(opening),
-            }
+    /// Writes those games as PGN, and gives their number.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or the store cannot be read.
+    pub fn write_pgn(&self, out: &mut dyn Write) -> io::Result<u64> {
+        self.games().try_fold(0, |count, game| {
+            pgn::write_game(out, &game.map_err(io::Error::other)?, &self.plan.conditions)
+                .map(|()| count + 1)
         })
     }
 }

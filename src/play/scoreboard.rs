@@ -1,68 +1,15 @@
-//! Counting games into a summary. Copies of a game are counted in the standings, and nowhere else:
-//! they are no evidence.
+//! Counting games into a summary. A copy of an earlier game counts in the standings, but not in
+//! any statistic, since it says nothing new.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
 
-use super::Plan;
+use super::{ColourSummary, PairingSummary, Plan, StartSummary, Summary};
 use crate::record::{Game, Termination};
 use crate::start::{Castling, Start};
-use crate::stats::{Pentanomial, Rating, Share, SprtState, Standing, Standings};
-
-/// The results of a match so far. Its fields are those of the JSON output.
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct Summary {
-    pub players: Vec<String>,
-    pub rules: String,
-    pub games: u64,
-    pub scheduled_games: u64,
-    pub distinct_games: u64,
-    pub standings: Vec<Standing>,
-    /// Empty in self-play, where only colour can matter.
-    pub pairings: Vec<PairingSummary>,
-    pub sprt: Option<SprtState>,
-    pub by_colour: ColourSummary,
-    pub endings: BTreeMap<&'static str, u64>,
-    /// Games lost to a crash, stall, illegal move or flag fall.
-    pub forfeits: u64,
-    pub by_start: Vec<StartSummary>,
-}
-
-/// From the side of `player`.
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct PairingSummary {
-    pub player: String,
-    pub opponent: String,
-    pub pentanomial: Pentanomial,
-    #[serde(flatten)]
-    pub rating: Rating,
-}
-
-/// The results of distinct games, by colour.
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct ColourSummary {
-    pub games: u64,
-    pub distinct_games: u64,
-    pub white_wins: u64,
-    pub draws: u64,
-    pub black_wins: u64,
-    pub white_score: Share,
-    /// Decided on the board, whatever Armageddon made of the rest.
-    pub decisive: Share,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct StartSummary {
-    pub id: String,
-    pub fen: String,
-    #[serde(flatten)]
-    pub results: ColourSummary,
-    #[serde(skip)]
-    pub start: Start,
-}
+use crate::stats::{Pentanomial, Share, SprtState, Standings};
 
 #[derive(Debug, Clone, Default)]
 struct Counts {
@@ -77,10 +24,9 @@ impl Counts {
     fn add(&mut self, on_board: KnownOutcome, result: KnownOutcome, is_new: bool) {
         self.games += 1;
         if is_new {
-            *result
-                .winner()
-                .map_or(&mut self.draws, |side| side.fold_wb(&mut self.white_wins, &mut self.black_wins)) +=
-                1;
+            *result.winner().map_or(&mut self.draws, |side| {
+                side.fold_wb(&mut self.white_wins, &mut self.black_wins)
+            }) += 1;
             self.decisive += u64::from(on_board.winner().is_some());
         }
     }
@@ -103,7 +49,7 @@ impl Counts {
 
 /// What counting needs of a game.
 #[derive(Debug, Clone)]
-pub(super) struct Score {
+pub(super) struct GameResult {
     number: u64,
     start: Start,
     on_board: KnownOutcome,
@@ -112,13 +58,13 @@ pub(super) struct Score {
     signature: u64,
 }
 
-impl Score {
-    pub(super) fn of(game: &Game) -> Score {
+impl GameResult {
+    pub(super) fn of(game: &Game) -> GameResult {
         let mut hasher = DefaultHasher::new();
         (game.start.to_string(), game.on_board.as_str()).hash(&mut hasher);
-        game.plies.iter().for_each(|ply| ply.0.hash(&mut hasher));
+        game.plies.iter().for_each(|ply| ply.played.hash(&mut hasher));
         let start = game.start.clone().named(&game.id);
-        Score {
+        GameResult {
             number: game.number,
             start,
             on_board: game.on_board,
@@ -130,7 +76,7 @@ impl Score {
 
 /// Takes games in schedule order.
 #[derive(Debug, Clone)]
-pub(crate) struct Tally {
+pub(super) struct Scoreboard {
     plan: Plan,
     standings: Standings,
     pentanomials: Vec<Pentanomial>,
@@ -141,15 +87,15 @@ pub(crate) struct Tally {
     endings: BTreeMap<Termination, u64>,
     seen_games: HashSet<u64>,
     seen_pairs: HashSet<(usize, u64, u64)>,
-    previous: Option<Score>,
+    previous: Option<GameResult>,
 }
 
-impl Tally {
-    pub(super) fn new(plan: &Plan) -> Tally {
-        Tally {
+impl Scoreboard {
+    pub(super) fn new(plan: &Plan) -> Scoreboard {
+        Scoreboard {
             plan: plan.clone(),
             standings: Standings::default(),
-            pentanomials: vec![Pentanomial::default(); plan.terms.pairings().len()],
+            pentanomials: vec![Pentanomial::default(); plan.conditions.pairings().len()],
             sprt: plan.sprt.map(|sprt| sprt.state(Pentanomial::default())),
             total: Counts::default(),
             starts: Vec::new(),
@@ -161,32 +107,38 @@ impl Tally {
         }
     }
 
-    pub(super) fn add(&mut self, score: Score) {
-        let terms = &self.plan.terms;
-        let fixture = terms.fixture(score.number);
-        let result = terms.rules.score(score.on_board);
-        self.standings.add(fixture.players.map(|player| terms.players[player].name.as_str()), result);
-        *self.endings.entry(score.termination).or_default() += 1;
+    pub(super) fn add(&mut self, game: GameResult) {
+        let conditions = &self.plan.conditions;
+        let fixture = conditions.fixture(game.number);
+        let result = conditions.rules.score(game.on_board);
+        self.standings
+            .add(fixture.players.map(|player| conditions.players[player].name.as_str()), result);
+        *self.endings.entry(game.termination).or_default() += 1;
 
-        let is_new = self.seen_games.insert(score.signature);
-        let place = *self.start_places.entry(score.start.to_string()).or_insert_with(|| {
-            self.starts.push((score.start.clone(), Counts::default()));
+        let is_new = self.seen_games.insert(game.signature);
+        let place = *self.start_places.entry(game.start.to_string()).or_insert_with(|| {
+            self.starts.push((game.start.clone(), Counts::default()));
             self.starts.len() - 1
         });
-        self.starts[place].1.add(score.on_board, result, is_new);
-        self.total.add(score.on_board, result, is_new);
+        self.starts[place].1.add(game.on_board, result, is_new);
+        self.total.add(game.on_board, result, is_new);
 
-        if let Some(first) = self.previous.take().filter(|first| first.number / 2 == score.number / 2)
-            && self.seen_pairs.insert((fixture.pairing, first.signature, score.signature))
+        if let Some(first) =
+            self.previous.take().filter(|first| first.number / 2 == game.number / 2)
+            && self.seen_pairs.insert((fixture.pairing, first.signature, game.signature))
         {
             let half_points = |outcome, side| {
-                terms.rules.score(outcome).winner().map_or(1, |winner: Color| 2 * usize::from(winner == side))
+                conditions
+                    .rules
+                    .score(outcome)
+                    .winner()
+                    .map_or(1, |winner: Color| 2 * usize::from(winner == side))
             };
-            self.pentanomials[fixture.pairing].0
-                [half_points(first.on_board, Color::White) + half_points(score.on_board, Color::Black)] += 1;
+            self.pentanomials[fixture.pairing].0[half_points(first.on_board, Color::White)
+                + half_points(game.on_board, Color::Black)] += 1;
             self.sprt = self.plan.sprt.map(|sprt| sprt.state(self.pentanomials[0]));
         }
-        self.previous = Some(score);
+        self.previous = Some(game);
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -200,9 +152,13 @@ impl Tally {
 
     /// The summary without its starts, which is cheap enough to make after every game.
     pub(crate) fn overview(&self) -> Summary {
-        let terms = &self.plan.terms;
-        let name = |player: usize| terms.players[player].name.clone();
-        let pairings = terms.pairings().into_iter().zip(&self.pentanomials).filter(|_| !terms.is_self_play());
+        let conditions = &self.plan.conditions;
+        let name = |player: usize| conditions.players[player].name.clone();
+        let pairings = conditions
+            .pairings()
+            .into_iter()
+            .zip(&self.pentanomials)
+            .filter(|_| !conditions.is_self_play());
         let pairing = |((player, opponent), &pentanomial): (_, &Pentanomial)| PairingSummary {
             player: name(player),
             opponent: name(opponent),
@@ -211,12 +167,12 @@ impl Tally {
         };
         let by_colour = self.total.summary();
         Summary {
-            players: (0..terms.players.len()).map(name).collect(),
-            rules: terms.rules.to_string(),
+            players: (0..conditions.players.len()).map(name).collect(),
+            rules: conditions.rules.to_string(),
             games: by_colour.games,
             scheduled_games: self.plan.games(),
             distinct_games: by_colour.distinct_games,
-            standings: if terms.is_self_play() { Vec::new() } else { self.standings.ranked() },
+            standings: if conditions.is_self_play() { Vec::new() } else { self.standings.ranked() },
             pairings: pairings.map(pairing).collect(),
             sprt: self.sprt,
             by_colour,

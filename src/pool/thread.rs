@@ -8,14 +8,14 @@ use tokio::sync::oneshot;
 
 /// A runtime on a thread of its own. Dropping it drops its tasks, and waits for that.
 #[derive(Debug)]
-pub(crate) struct Lane {
+pub(crate) struct WorkerThread {
     runtime: Handle,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
-impl Lane {
+impl WorkerThread {
     /// With a `cpu`, the thread and the engines that it starts keep to that one.
-    pub(crate) fn new(cpu: Option<usize>) -> io::Result<Lane> {
+    pub(crate) fn new(cpu: Option<usize>) -> io::Result<WorkerThread> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let handle = runtime.handle().clone();
         let (stop, stopped) = oneshot::channel();
@@ -23,7 +23,7 @@ impl Lane {
             cpu.into_iter().for_each(crate::platform::keep_to_cpu);
             let _ = runtime.block_on(stopped);
         })?;
-        Ok(Lane { runtime: handle, running: Some((stop, thread)) })
+        Ok(WorkerThread { runtime: handle, running: Some((stop, thread)) })
     }
 
     pub(super) fn runtime(&self) -> &Handle {
@@ -31,7 +31,7 @@ impl Lane {
     }
 }
 
-impl Drop for Lane {
+impl Drop for WorkerThread {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.running.take() {
             drop(stop);

@@ -1,64 +1,70 @@
 //! The result of one search.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
+use super::value::{self, Iteration};
 use crate::score::{Score, Wdl};
-
-/// The exact score at the end of one depth of a search.
-// Stores hold these fields in this order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Iteration {
-    /// The depth in plies.
-    pub depth: u32,
-    /// The nodes searched by then.
-    pub nodes: u64,
-    /// The score, from White's side.
-    pub score: Score,
-}
+use crate::serde_text::as_texts;
+use crate::start::Start;
 
 /// What an engine found in one search, from White's side.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evaluation {
     /// Never empty.
+    #[serde(deserialize_with = "at_least_one")]
     iterations: Vec<Iteration>,
     nodes: u64,
     wdl: Option<Wdl>,
+    #[serde(with = "as_texts")]
     pv: Vec<UciMove>,
 }
 
+fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Iteration>, D::Error> {
+    let iterations = Vec::deserialize(deserializer)?;
+    if iterations.is_empty() {
+        Err(de::Error::invalid_length(0, &"at least one iteration"))
+    } else {
+        Ok(iterations)
+    }
+}
+
 /// The few numbers of an evaluation that selection needs, small enough to hold a million of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Measure {
     pub value: Option<i32>,
     /// The last exact score, unless it is a mate.
     pub cp: Option<i32>,
-    /// What the search thought earlier: its value after a third of the nodes, and its score after a fifth.
-    pub earlier: [Option<i32>; 2],
+    /// Of the value, as estimated from this search alone.
+    pub error: Option<f32>,
+    /// Black's back rank mirrors White's.
+    pub is_mirrored: bool,
     pub wdl: Option<Wdl>,
     pub nodes: u64,
 }
 
-/// How many of the last iterations `value` averages.
-const AVERAGED: usize = 4;
-
-fn value(iterations: &[Iteration]) -> Option<i32> {
-    iterations.last()?.score.cp()?;
-    let scores = iterations.iter().rev().take(AVERAGED).filter_map(|iteration| iteration.score.cp());
-    let (sum, count) = scores.fold((0.0, 0.0), |(sum, count), cp| (sum + f64::from(cp), count + 1.0));
-    Some((sum / count).round() as i32)
-}
-
 impl Measure {
-    pub(crate) fn new(iterations: &[Iteration], nodes: u64, wdl: Option<Wdl>) -> Measure {
-        // An engine that counts no nodes has no earlier states to tell apart.
-        let within =
-            |nodes| &iterations[..iterations.partition_point(|step| nodes > 0 && step.nodes <= nodes)];
-        let cp = |iterations: &[Iteration]| iterations.last()?.score.cp();
-        let earlier = [value(within(nodes / 3)), cp(within(nodes / 5))];
-        Measure { value: value(iterations), cp: cp(iterations), earlier, wdl, nodes }
+    pub(crate) fn new(
+        start: &Start,
+        iterations: &[Iteration],
+        nodes: u64,
+        wdl: Option<Wdl>,
+    ) -> Measure {
+        let value = value::value(iterations);
+        let is_mirrored = start.is_mirrored();
+        let share = if is_mirrored { value::MIRRORED_SHARE } else { 1.0 };
+        let error = value
+            .and_then(|value| value::error(iterations, value))
+            .map(|error| (share * error) as f32);
+        Measure {
+            value,
+            cp: iterations.last().and_then(|last| last.score.cp()),
+            error,
+            is_mirrored,
+            wdl,
+            nodes,
+        }
     }
 }
 
@@ -96,10 +102,11 @@ impl Evaluation {
         self.last().score
     }
 
-    /// The mean of the last four exact scores in centipawns, which is steadier than the last
-    /// alone. A mate has none.
+    /// The mean of the exact scores in centipawns, each weighted by the nodes that it took and
+    /// clipped to within 30 of their median. That is steadier than the last score alone. A mate has
+    /// none.
     pub fn value(&self) -> Option<i32> {
-        value(&self.iterations)
+        value::value(&self.iterations)
     }
 
     /// The depth of the last exact score.
@@ -127,45 +134,13 @@ impl Evaluation {
         &self.iterations
     }
 
-    pub(crate) fn measure(&self) -> Measure {
-        Measure::new(&self.iterations, self.nodes, self.wdl)
+    pub(crate) fn measure(&self, start: &Start) -> Measure {
+        Measure::new(start, &self.iterations, self.nodes, self.wdl)
     }
 
     /// The evaluation of the left-right reflection of the position.
     pub(crate) fn reflected(mut self) -> Evaluation {
-        for step in &mut self.pv {
-            if let UciMove::Normal { from, to, .. } = step {
-                (*from, *to) = (from.flip_horizontal(), to.flip_horizontal());
-            }
-        }
+        super::line::reflect(&mut self.pv);
         self
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use Score::{Cp, Mate};
-
-    fn iterations(scores: &[Score]) -> Vec<Iteration> {
-        scores
-            .iter()
-            .zip(1..)
-            .map(|(&score, depth)| Iteration { depth, nodes: 3u64.pow(depth), score })
-            .collect()
-    }
-
-    #[test]
-    fn value_is_the_mean_of_the_last_four() {
-        assert_eq!(value(&iterations(&[Cp(900), Cp(10), Cp(20), Cp(30), Cp(42)])), Some(26));
-        assert_eq!(value(&iterations(&[Cp(-10), Cp(-21)])), Some(-16));
-        assert_eq!(value(&iterations(&[Cp(10), Mate(4), Cp(30)])), Some(20));
-        assert_eq!(value(&iterations(&[Cp(10), Mate(4)])), None);
-    }
-
-    #[test]
-    fn earlier_values_come_from_earlier_iterations() {
-        let measure = Measure::new(&iterations(&[Cp(10), Cp(20), Cp(30), Cp(40), Cp(50)]), 250, None);
-        assert_eq!((measure.value, measure.earlier), (Some(35), [Some(25), Some(30)]));
     }
 }

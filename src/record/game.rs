@@ -6,65 +6,112 @@ use shakmaty::{ByColor, KnownOutcome};
 
 use crate::rules::Reason;
 use crate::score::{ForMover, Score};
+use crate::serde_text::as_text;
 use crate::start::Start;
 
+/// A finished game of a match.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Game {
+#[non_exhaustive]
+pub struct Game {
     /// Its place in the schedule, from 0. Games `2n` and `2n + 1` form a pair.
     pub number: u64,
-    /// The name of its start.
+    /// The id of its start.
     pub id: String,
-    #[serde(with = "as_text")]
+    /// The position before its first ply.
     pub start: Start,
-    /// The players' places in the match's list.
+    /// White's place in the match's list of players.
     pub white: usize,
+    /// Black's place in that list.
     pub black: usize,
     /// When it began, in seconds since 1970.
     pub begun: i64,
+    /// Its moves.
     pub plies: Vec<Ply>,
+    /// The result, before Armageddon is applied.
     #[serde(with = "as_text")]
     pub on_board: KnownOutcome,
+    /// What ended it.
     pub termination: Termination,
     /// What the engine did wrong, if that ended the game.
     pub fault: Option<String>,
 }
 
-/// A move, and how it was found unless it belongs to a varied opening.
+/// One move of a game.
+// Format 1 holds this and `MoveInfo` as arrays, which serde reads by the order of the fields.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ply(#[serde(with = "as_text")] pub UciMove, pub Option<Thought>);
+#[non_exhaustive]
+pub struct Ply {
+    /// The move. Castling is the king taking its rook.
+    #[serde(rename = "move", with = "as_text")]
+    pub played: UciMove,
+    /// The search behind it; `None` for a move of the opening.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub info: Option<MoveInfo>,
+}
 
-/// The score if there was one, the depth, and the milliseconds taken.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Thought(pub Option<ForMover<Score>>, pub u32, pub u64);
+/// What an engine reported of its search for a move, and the time that it took.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MoveInfo {
+    /// The last exact score, if there was one.
+    pub score: Option<ForMover<Score>>,
+    /// The depth of that score.
+    pub depth: u32,
+    /// The time taken, in milliseconds.
+    #[serde(rename = "ms")]
+    pub milliseconds: u64,
+    /// The nodes searched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// The greatest depth of any line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seldepth: Option<u32>,
+    /// The milliseconds on the player's clock after the move, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_left: Option<u64>,
+}
 
+/// What ended a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Termination {
+#[non_exhaustive]
+pub enum Termination {
+    /// Both engines agreed that one side was lost.
     Resignation,
+    /// Both engines agreed that the game was level.
     DrawAdjudication,
+    /// It reached the most moves allowed.
     MaxMoves,
+    /// An endgame table gave the result.
     Tablebase,
+    /// A clock ran out.
     TimeForfeit,
+    /// An engine ended, or reported an error.
     Crash,
+    /// An engine without a clock gave no answer.
     Stall,
+    /// An engine answered with an illegal move.
     IllegalMove,
+    /// A rule of the game.
     #[serde(untagged)]
     Rule(Reason),
 }
 
 impl Game {
-    pub(crate) fn players(&self) -> ByColor<usize> {
+    /// The players' places in the match's list.
+    pub fn players(&self) -> ByColor<usize> {
         ByColor { white: self.white, black: self.black }
     }
 
-    /// The moves that `--vary` chose.
-    pub(crate) fn opening(&self) -> Vec<UciMove> {
-        self.plies.iter().take_while(|ply| ply.1.is_none()).map(|ply| ply.0).collect()
+    /// The moves that were made before the engines took over.
+    pub fn opening(&self) -> Vec<UciMove> {
+        self.plies.iter().take_while(|ply| ply.info.is_none()).map(|ply| ply.played).collect()
     }
 }
 
 impl Termination {
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in output: `checkmate`, `time-forfeit` and so on.
+    pub fn name(self) -> &'static str {
         match self {
             Termination::Rule(reason) => reason.name(),
             Termination::Resignation => "resignation",
@@ -78,31 +125,14 @@ impl Termination {
         }
     }
 
-    pub(crate) fn is_forfeit(self) -> bool {
+    /// Whether an engine's fault or flag fall ended the game.
+    pub fn is_forfeit(self) -> bool {
         matches!(
             self,
-            Termination::TimeForfeit | Termination::Crash | Termination::Stall | Termination::IllegalMove
+            Termination::TimeForfeit
+                | Termination::Crash
+                | Termination::Stall
+                | Termination::IllegalMove
         )
-    }
-}
-
-mod as_text {
-    use std::borrow::Cow;
-    use std::fmt::Display;
-    use std::str::FromStr;
-
-    use serde::{Deserialize, Deserializer, Serializer, de};
-
-    #[derive(Deserialize)]
-    struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-    pub(super) fn serialize<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(value)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
-        deserializer: D,
-    ) -> Result<T, D::Error> {
-        Text::deserialize(deserializer)?.0.parse().map_err(de::Error::custom)
     }
 }

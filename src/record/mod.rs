@@ -3,10 +3,15 @@
 mod evaluation;
 mod game;
 mod identity;
+mod line;
 mod row;
+mod value;
 
+pub use evaluation::Evaluation;
 pub(crate) use evaluation::Measure;
-pub use evaluation::{Evaluation, Iteration};
-pub(crate) use game::{Game, Ply, Termination, Thought};
-pub(crate) use identity::{Identity, Settings};
+pub use game::{Game, MoveInfo, Ply, Termination};
+pub(crate) use identity::Files;
+pub use identity::{Identity, Settings};
+pub use line::Line;
 pub use row::Row;
+pub use value::Iteration;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Evaluation;
+use serde::{Deserialize, Serialize};
+
+use super::{Evaluation, Settings};
 use crate::limit::Limit;
 use crate::start::Start;
 
 /// An evaluated start.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Row {
     /// The start.
@@ -23,4 +25,13 @@ pub struct Row {
     pub engine: Arc<str>,
     /// The limit of the search.
     pub limit: Limit,
+}
+
+impl Row {
+    /// The row of an evaluation that was made with these settings.
+    pub(crate) fn new(start: Start, evaluation: Evaluation, settings: &Settings) -> Row {
+        let (engine, limit) = (settings.engine.name.as_str().into(), settings.limit);
+        let error = evaluation.measure(&start).error.map(f64::from);
+        Row { start, error, chance: None, evaluation, engine, limit }
+    }
 }

@@ -1,23 +1,20 @@
-//! One self-contained HTML page about evaluations, a match, or both.
+//! What a page shows, and writing it.
 //!
 //! The figures are computed here and embedded as JSON. The page's script only arranges them, and
 //! puts every name into the page as text.
-
-mod patterns;
-mod starts;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::patterns::Patterns;
+use super::starts::Listing;
 use crate::band::{Band, Side};
-use crate::evaluate::Results;
+use crate::evaluate::{ChosenRun, Results};
 use crate::formats::diagram;
 use crate::play::Summary;
 use crate::rules::{Rules, Stalemate};
 use crate::store::StoreError;
-use patterns::Patterns;
-use starts::Listing;
 
 /// The parts of the script in order. They share one scope.
 const SCRIPTS: [&str; 7] = [
@@ -32,9 +29,15 @@ const SCRIPTS: [&str; 7] = [
 /// More points than this only blacken a plot.
 const MOST_MATCH_STARTS: usize = 2000;
 
-/// What a page shows.
+/// A page that is ready to be written.
+pub struct Report {
+    pub(super) content: Content,
+    pub(super) run: Option<ChosenRun>,
+}
+
+/// The JSON in the page.
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub(super) struct Content {
     title: String,
     rules: Vec<&'static str>,
     evaluations: Option<Evaluations>,
@@ -72,12 +75,46 @@ struct Played {
 }
 
 impl Report {
-    pub(crate) fn new(title: String, rules: Rules) -> Report {
-        Report { title, rules: describe(rules), evaluations: None, played: None }
+    /// The run that its values come from, if it has any.
+    pub fn run(&self) -> Option<&ChosenRun> {
+        self.run.as_ref()
+    }
+
+    /// Writes the page.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let content = &self.content;
+        let trusted = |text: String| minijinja::Value::from_safe_string(text);
+        let context = minijinja::context! {
+            title => content.title.as_str(),
+            has_evaluations => content.evaluations.is_some(),
+            has_match => content.played.is_some(),
+            // Inside a script element only `<` can end the text or begin markup.
+            data => trusted(serde_json::to_string(content)?.replace('<', "\\u003c")),
+            style => trusted(include_str!("page/style.css").into()),
+            pieces => trusted(diagram::PIECES.into()),
+            script => trusted(SCRIPTS.concat()),
+        };
+        // The name's extension turns escaping on.
+        let page = minijinja::Environment::new().render_named_str(
+            "page.html",
+            include_str!("page/page.html"),
+            context,
+        );
+        out.write_all(page.map_err(io::Error::other)?.as_bytes())
+    }
+}
+
+impl Content {
+    pub(super) fn new(title: String, rules: Rules) -> Content {
+        Content { title, rules: describe(rules), evaluations: None, played: None }
     }
 
     /// Adds the `results` that are known of `asked` starts.
-    pub(crate) fn add_evaluations(
+    pub(super) fn add_evaluations(
         &mut self,
         results: &Results,
         asked: usize,
@@ -91,12 +128,12 @@ impl Report {
         let (low, high) = one_sided.0[0].clone().into_inner();
         let [low, high] = if side == Side::Black { [-high, -low] } else { [low, high] }
             .map(|end| end.is_finite().then_some(end));
-        let level = &results.levels[0];
+
         self.evaluations = Some(Evaluations {
-            source: level.settings.to_string(),
+            source: results.settings().to_string(),
             asked,
-            error: level.calibration.map(|calibration| calibration.error),
-            band: InitialBand { low, high, side: crate::text::value_name(&side) },
+            error: results.typical_error()?,
+            band: InitialBand { low, high, side: side.to_string() },
             listing: Listing::new(results, &band.window(examples.iter()))?,
             patterns: Patterns::new(results),
         });
@@ -104,32 +141,11 @@ impl Report {
     }
 
     /// `values` go with the summary's starts.
-    pub(crate) fn add_match(&mut self, mut summary: Summary, mut values: Vec<Option<i32>>) {
+    pub(super) fn add_match(&mut self, mut summary: Summary, mut values: Vec<Option<i32>>) {
         let starts_left_out = summary.by_start.len().saturating_sub(MOST_MATCH_STARTS);
         summary.by_start.truncate(MOST_MATCH_STARTS);
         values.resize(summary.by_start.len(), None);
         self.played = Some(Played { summary, values, starts_left_out });
-    }
-
-    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let trusted = |text: String| minijinja::Value::from_safe_string(text);
-        let context = minijinja::context! {
-            title => self.title.as_str(),
-            has_evaluations => self.evaluations.is_some(),
-            has_match => self.played.is_some(),
-            // Inside a script element only `<` can end the text or begin markup.
-            data => trusted(serde_json::to_string(self)?.replace('<', "\\u003c")),
-            style => trusted(include_str!("page/style.css").into()),
-            pieces => trusted(diagram::PIECES.into()),
-            script => trusted(SCRIPTS.concat()),
-        };
-        // The name's extension turns escaping on.
-        let page = minijinja::Environment::new().render_named_str(
-            "page.html",
-            include_str!("page/page.html"),
-            context,
-        );
-        out.write_all(page.map_err(io::Error::other)?.as_bytes())
     }
 }
 
@@ -153,7 +169,9 @@ fn describe(rules: Rules) -> Vec<&'static str> {
         ]
     };
     lines.extend(
-        rules.armageddon.then_some("Armageddon: every draw, whatever its cause, counts as a win for Black."),
+        rules
+            .armageddon
+            .then_some("Armageddon: every draw, whatever its cause, counts as a win for Black."),
     );
     lines
         .push("Where castling is allowed, king and rook end on g and f, or on c and d, wherever they began.");

@@ -12,7 +12,8 @@ use crate::start::BackRank;
 
 /// Beyond this, neighbouring ranks share a row or column.
 const MOST_LINES: usize = 40;
-/// A rank's own mean orders it only if it rests on this many starts; fewer would draw a slope out of noise.
+/// A rank's own mean orders it only if it rests on this many starts; fewer would draw a slope out
+/// of noise.
 const STARTS_TO_ORDER_BY: usize = 6;
 const FEWEST_FOR_PLACEMENT: usize = 3;
 
@@ -70,22 +71,29 @@ impl Mean {
 impl Patterns {
     pub(super) fn new(results: &Results) -> Patterns {
         let starts = results.starts();
-        let valued =
-            || starts.iter().zip(&results.picks).filter_map(|(start, pick)| Some((start, pick.value?)));
+        let valued = || {
+            starts
+                .iter()
+                .zip(&results.entries)
+                .filter_map(|(start, entry)| Some((start, entry.value?)))
+        };
         let mut all = Mean::default();
         let mut squares = vec![[[Mean::default(); 64]; 6]; 2];
         for (start, value) in valued() {
             all.add(value);
             for (square, piece) in start.position().board().iter() {
-                squares[piece.color as usize][piece.role as usize - 1][usize::from(square)].add(value);
+                squares[piece.color as usize][piece.role as usize - 1][usize::from(square)]
+                    .add(value);
             }
         }
         let mean = all.get().unwrap_or_default();
         let variance = valued().map(|(_, value)| (f64::from(value) - mean).powi(2)).sum::<f64>()
             / all.count.max(1) as f64;
-        let pairs: Option<Vec<_>> = valued().map(|(start, value)| Some((start.ranks()?, value))).collect();
-        let mirrored =
-            pairs.as_ref().is_some_and(|pairs| pairs.iter().all(|((white, black), _)| white == black));
+        let pairs: Option<Vec<_>> =
+            valued().map(|(start, value)| Some((start.ranks()?, value))).collect();
+        let mirrored = pairs
+            .as_ref()
+            .is_some_and(|pairs| pairs.iter().all(|((white, black), _)| white == black));
 
         let placement = |(piece, square): (Piece, Square)| {
             let here = squares[piece.color as usize][piece.role as usize - 1][usize::from(square)];
@@ -100,8 +108,10 @@ impl Patterns {
                 noise: 2.0 * (variance * (1.0 / here.count as f64 - 1.0 / all.count as f64)).sqrt(),
             })
         };
-        let pieces =
-            Color::ALL.into_iter().cartesian_product(shakmaty::Role::ALL).map(|(color, role)| role.of(color));
+        let pieces = Color::ALL
+            .into_iter()
+            .cartesian_product(shakmaty::Role::ALL)
+            .map(|(color, role)| role.of(color));
         let placements = pieces.cartesian_product(Square::ALL).filter_map(placement).collect();
         Patterns {
             heat_map: pairs.as_deref().and_then(HeatMap::new),
@@ -129,13 +139,21 @@ impl Axis {
             means.entry(side.fold_wb(white, black)).or_default().add(side.fold_wb(value, -value));
         }
         let by_strength = pairs.len() >= STARTS_TO_ORDER_BY * means.len();
-        let weakness =
-            |rank: &BackRank| means[rank].get().filter(|_| by_strength).map(|mean| (-100.0 * mean) as i64);
-        let ranks =
-            means.keys().copied().sorted_by_key(|rank| (weakness(rank), rank.number(), *rank)).collect_vec();
+        let weakness = |rank: &BackRank| {
+            means[rank].get().filter(|_| by_strength).map(|mean| (-100.0 * mean) as i64)
+        };
+        let ranks = means
+            .keys()
+            .copied()
+            .sorted_by_key(|rank| (weakness(rank), rank.number(), *rank))
+            .collect_vec();
         let groups = ranks.chunks(ranks.len().div_ceil(MOST_LINES).max(1));
         let label = |group: &[BackRank]| {
-            if group.len() > 1 { format!("{} +{}", group[0], group.len() - 1) } else { group[0].to_string() }
+            if group.len() > 1 {
+                format!("{} +{}", group[0], group.len() - 1)
+            } else {
+                group[0].to_string()
+            }
         };
         let lines = groups
             .clone()
@@ -162,7 +180,9 @@ impl HeatMap {
             by_strength: rows.by_strength && columns.by_strength,
             cells: cells
                 .iter()
-                .map(|row| row.iter().map(|cell| cell.get().map(|mean| mean.round() as i32)).collect())
+                .map(|row| {
+                    row.iter().map(|cell| cell.get().map(|mean| mean.round() as i32)).collect()
+                })
                 .collect(),
             white: rows.labels,
             black: columns.labels,

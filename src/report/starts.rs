@@ -7,7 +7,7 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use crate::band::Window;
-use crate::evaluate::{Pick, Results};
+use crate::evaluate::{Entry, Order, Results};
 use crate::record::Row;
 use crate::start::{BackRank, Castling};
 use crate::store::StoreError;
@@ -53,17 +53,19 @@ impl Listing {
     pub(super) fn new(results: &Results, band: &Window) -> Result<Listing, StoreError> {
         let mut distribution = BTreeMap::new();
         results
-            .picks
+            .entries
             .iter()
-            .filter_map(|pick| pick.value)
+            .filter_map(|entry| entry.value)
             .for_each(|value| *distribution.entry(value).or_default() += 1);
         let mut detailed = results.clone();
         if results.len() > MOST_DETAILED {
-            let (inside, outside): (Vec<Pick>, Vec<Pick>) =
-                results.picks.iter().partition(|pick| pick.value.is_some_and(|value| band.contains(value)));
-            detailed.picks = evenly(&inside, MOST_DETAILED * 3 / 4);
-            detailed.picks.extend(evenly(&outside, MOST_DETAILED - detailed.picks.len()));
-            detailed.sort(crate::Order::Input);
+            let (inside, outside): (Vec<Entry>, Vec<Entry>) = results
+                .entries
+                .iter()
+                .partition(|entry| entry.value.is_some_and(|value| band.contains(value)));
+            detailed.entries = evenly(&inside, MOST_DETAILED * 3 / 4);
+            detailed.entries.extend(evenly(&outside, MOST_DETAILED - detailed.entries.len()));
+            detailed.sort(Order::Input);
         }
         Ok(Listing {
             evaluated: results.len(),
@@ -74,9 +76,9 @@ impl Listing {
     }
 }
 
-fn evenly(picks: &[Pick], most: usize) -> Vec<Pick> {
-    let count = most.min(picks.len());
-    (0..count).map(|place| picks[place * picks.len() / count]).collect()
+fn evenly(entries: &[Entry], most: usize) -> Vec<Entry> {
+    let count = most.min(entries.len());
+    (0..count).map(|place| entries[place * entries.len() / count]).collect()
 }
 
 impl Detail {
@@ -109,9 +111,9 @@ impl Grid {
             .collect_vec();
         let places: HashMap<BackRank, usize> = ranks.iter().copied().zip(0..).collect();
         let mut values = vec![None; Some(ranks.len().pow(2)).filter(|&cells| cells <= MOST_CELLS)?];
-        for ((white, black), pick) in pairs.iter().zip(&results.picks) {
+        for ((white, black), entry) in pairs.iter().zip(&results.entries) {
             values[places[white] * ranks.len() + places[black]] =
-                pick.value.and_then(|value| value.try_into().ok());
+                entry.value.and_then(|value| value.try_into().ok());
         }
         Some(Grid {
             ranks: ranks.iter().map(|rank| (rank.to_string(), rank.number())).collect(),

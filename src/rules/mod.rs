@@ -7,9 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Chess, Color, File, KnownOutcome, Position};
 
-pub use referee::Referee;
-
-use crate::text::value_name;
+pub use referee::{IllegalMove, Referee};
 
 /// The rules in force. The default is standard chess.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,19 +22,48 @@ pub struct Rules {
 }
 
 /// A set of rules for ending a game.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RuleSet {
     /// The usual rules of chess
     #[default]
     Standard,
-    /// Stalemate wins, and so does a lone knight or bishop that survives three moves against a bare king
+    /// Stalemate wins, and so does a lone knight or bishop that survives three moves against a bare
+    /// king
     Extreme,
 }
 
 /// What stalemate is worth under the Extreme rules.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stalemate {
@@ -93,6 +120,12 @@ impl Rules {
         Rules { set, ..Rules::default() }
     }
 
+    /// The same rules with every draw counting as a win for Black.
+    #[must_use]
+    pub fn with_armageddon(self) -> Rules {
+        Rules { armageddon: true, ..self }
+    }
+
     pub(crate) fn is_extreme(self) -> bool {
         self.set == RuleSet::Extreme
     }
@@ -108,7 +141,8 @@ impl Rules {
         if position.is_check() {
             return Ending::new(Some(deliverer), Reason::Checkmate);
         }
-        let is_behind = || material(position.board(), deliverer) < material(position.board(), stuck);
+        let is_behind =
+            || material(position.board(), deliverer) < material(position.board(), stuck);
         let wins = self.is_extreme() && (self.stalemate == Stalemate::Deliverer || !is_behind());
         Ending::new(wins.then_some(deliverer), Reason::Stalemate)
     }
@@ -123,15 +157,19 @@ impl Rules {
         if !self.is_extreme() {
             return position.is_insufficient_material().then_some(dead);
         }
-        // Such material arises only by a capture or promotion, so the fifty-move counter is its age.
+        // Such material arises only by a capture or promotion, so the fifty-move counter is its
+        // age.
         let survivor = self.lone_minor(board).filter(|_| position.halfmoves() >= MINOR_PIECE_PLIES);
         let are_bare = board.occupied() == board.kings();
-        survivor.map(|side| Ending::new(Some(side), Reason::MinorPiece)).or(are_bare.then_some(dead))
+        survivor
+            .map(|side| Ending::new(Some(side), Reason::MinorPiece))
+            .or(are_bare.then_some(dead))
     }
 
     /// The side that wins if its knight or bishop, the only piece left, survives.
     pub(crate) fn lone_minor(self, board: &Board) -> Option<Color> {
-        let piece = (board.occupied() & !board.kings()).single_square().filter(|_| self.is_extreme())?;
+        let piece =
+            (board.occupied() & !board.kings()).single_square().filter(|_| self.is_extreme())?;
         board.color_at(piece).filter(|_| (board.knights() | board.bishops()).contains(piece))
     }
 
@@ -140,8 +178,10 @@ impl Rules {
     pub fn flag_fall(self, position: &Chess, flagged: Color) -> KnownOutcome {
         let board = position.board();
         let can_win = if self.is_extreme() {
-            // A bare king wins only by stalemating a king that is stuck in front of its own rook's pawn.
-            let rook_pawns = board.by_piece(flagged.pawn()) & (Bitboard::from_file(File::A) | File::H);
+            // A bare king wins only by stalemating a king that is stuck in front of its own rook's
+            // pawn.
+            let rook_pawns =
+                board.by_piece(flagged.pawn()) & (Bitboard::from_file(File::A) | File::H);
             board.by_color(!flagged).more_than_one()
                 || (self.stalemate == Stalemate::Deliverer && rook_pawns.any())
         } else {
@@ -160,9 +200,9 @@ pub(crate) fn material(board: &Board, side: Color) -> u32 {
 impl fmt::Display for Rules {
     /// As in the `Rules` tag of a game: `extreme, stalemate deliverer, armageddon`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&value_name(&self.set))?;
+        write!(f, "{}", self.set)?;
         if self.is_extreme() && self.stalemate != Stalemate::default() {
-            write!(f, ", stalemate {}", value_name(&self.stalemate))?;
+            write!(f, ", stalemate {}", self.stalemate)?;
         }
         f.write_str(if self.armageddon { ", armageddon" } else { "" })
     }

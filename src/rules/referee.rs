@@ -1,9 +1,13 @@
 //! Following a game move by move.
 
+use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
 use super::{Ending, FIFTY_MOVE_PLIES, Reason, Rules};
+
+/// The plies without a capture or pawn move after which a game is drawn without a claim.
+const SEVENTY_FIVE_MOVE_PLIES: u32 = 150;
 
 /// Follows a game and says when it is over.
 ///
@@ -28,6 +32,11 @@ pub struct Referee {
     occurrences: usize,
 }
 
+/// A move that cannot be played in its position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the move {0} is illegal")]
+pub struct IllegalMove(pub UciMove);
+
 fn hash(position: &Chess) -> Zobrist64 {
     position.zobrist_hash(EnPassantMode::Legal)
 }
@@ -43,19 +52,32 @@ impl Referee {
         &self.position
     }
 
-    /// Plays a move, which must be legal in [`Self::position`].
+    /// Plays a move if it is legal.
+    ///
+    /// # Errors
+    ///
+    /// If it is not. The game then stays as it was.
+    pub fn try_play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        if !self.position.is_legal(played) {
+            return Err(IllegalMove(UciMove::from_chess960(played)));
+        }
+        self.play(played);
+        Ok(())
+    }
+
+    /// Plays a move without checking it. It must be legal in [`Self::position`].
     pub fn play(&mut self, played: Move) {
-        let updated = self
-            .hashes
-            .last()
-            .and_then(|&last| self.position.update_zobrist_hash(last, played, EnPassantMode::Legal));
+        let updated = self.hashes.last().and_then(|&last| {
+            self.position.update_zobrist_hash(last, played, EnPassantMode::Legal)
+        });
         self.position.play_unchecked(played);
         if played.is_zeroing() {
             self.hashes.clear();
         }
         let current = updated.unwrap_or_else(|| hash(&self.position));
         // Longer runs end a game, so looking further back would only cost time.
-        let recent = &self.hashes[self.hashes.len().saturating_sub(2 * FIFTY_MOVE_PLIES as usize)..];
+        let recent =
+            &self.hashes[self.hashes.len().saturating_sub(2 * FIFTY_MOVE_PLIES as usize)..];
         self.occurrences = 1 + recent.iter().filter(|&&earlier| earlier == current).count();
         self.hashes.push(current);
     }
@@ -90,12 +112,13 @@ impl Referee {
 
     /// An ending that no player can waive, given that there is a legal move.
     pub(crate) fn forced_ending(&self) -> Option<Ending> {
-        self.rules.by_material(&self.position).or_else(|| self.draw(5, 150))
+        self.rules.by_material(&self.position).or_else(|| self.draw(5, SEVENTY_FIVE_MOVE_PLIES))
     }
 
     fn draw(&self, occurrences: usize, plies: u32) -> Option<Ending> {
         let by_repetition = (self.occurrences() >= occurrences).then_some(Reason::Repetition);
-        let reason = by_repetition.or((self.position.halfmoves() >= plies).then_some(Reason::FiftyMoves));
+        let reason =
+            by_repetition.or((self.position.halfmoves() >= plies).then_some(Reason::FiftyMoves));
         reason.map(|reason| Ending::new(None, reason))
     }
 }

@@ -1,20 +1,21 @@
 //! Finding the starts that lie in a band, with as few nodes as will do.
 
 mod confirm;
-mod funnel;
-mod ledger;
 mod screen;
+mod screening;
+mod searches;
+mod selection;
 mod spread;
 
-use serde::Serialize;
-
-use crate::band::{Band, Window};
-use crate::engine::EngineError;
-use crate::evaluate::{EvaluateError, Evaluator, Results, Use};
+use crate::band::Band;
+use crate::engine::{EngineError, Remedy};
+use crate::evaluate::{EvaluateError, Evaluator, Purpose};
 use crate::limit::Limit;
+use crate::shard::Unshardable;
 use crate::start::Starts;
-pub(crate) use funnel::estimate_share;
-use ledger::Ledger;
+pub(crate) use screening::estimate_share;
+use searches::Searches;
+pub use selection::{Firmness, Selection, Stats};
 
 /// What to select, and how.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,51 +39,33 @@ pub struct Criteria {
 impl Criteria {
     /// Every start in `band`.
     pub fn new(band: Band) -> Criteria {
-        Criteria { band, count: None, seed: 0, exhaustive: false, confidence: None, max_nodes: None }
+        Criteria {
+            band,
+            count: None,
+            seed: 0,
+            exhaustive: false,
+            confidence: None,
+            max_nodes: None,
+        }
+    }
+
+    /// Refuses what a shard of a job cannot do.
+    pub fn check_shardable(&self) -> Result<(), Unshardable> {
+        match (self.count, self.confidence) {
+            (Some(_), _) => Err(Unshardable::Count),
+            (_, Some(_)) => Err(Unshardable::Confidence),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether `max_nodes`, if it is set, can be reached by deepening searches to `limit`.
+    pub fn can_deepen(&self, limit: Limit) -> bool {
+        self.max_nodes.is_none_or(|most| limit.nodes.is_some_and(|nodes| nodes <= most))
     }
 }
 
-/// The starts that were selected, and what finding them took.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Selection {
-    /// The selected starts, in the order of their set.
-    pub results: Results,
-    /// The cost and the completeness.
-    pub stats: Stats,
-    /// The value of every start that was searched at the full limit.
-    pub(crate) values: Vec<i32>,
-    pub(crate) window: Window,
-}
-
-/// The cost and completeness of a selection. Searches that the store already held count too, so
-/// these figures are the same for a resumed or repeated run.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Starts in the set.
-    pub starts: usize,
-    /// Starts that were searched at all.
-    pub examined: usize,
-    /// Starts that were searched at the full limit.
-    pub fully_searched: usize,
-    /// Those of them that lie in the band.
-    pub in_band: usize,
-    /// Starts that were selected.
-    pub selected: usize,
-    /// Searches at all limits.
-    pub searches: u64,
-    /// Their nodes.
-    pub nodes: u64,
-    /// The estimated nodes for finding as many starts with no screening.
-    pub unscreened_nodes: u64,
-    /// The estimated share of the examined starts in the band that screens discarded.
-    pub missed_share: f64,
-    /// How many selected starts a deeper search is expected to leave in the band, if known.
-    pub expected_to_hold: Option<f64>,
-}
-
-/// Selects the starts whose value at `limit` lies in the band, searching those that the store lacks.
+/// Selects the starts whose value at `limit` lies in the band, searching those that the store
+/// lacks.
 ///
 /// The result depends on the seed, but not on the number of engines or on what the store held.
 ///
@@ -99,14 +82,12 @@ pub async fn select(
     if criteria.band.needs_win_chances() {
         require_win_chances(evaluator, starts, limit).await?;
     }
-    let mut wanted = criteria
-        .count
-        .map(|count| if criteria.confidence.is_some() { count.max(confirm::FEWEST) } else { count });
+    let mut wanted = criteria.count;
     loop {
-        let mut ledger = Ledger::new(evaluator, starts, limit, criteria.band);
-        funnel::gather(&mut ledger, criteria, wanted).await?;
-        let found = ledger.in_band;
-        let selection = confirm::conclude(ledger, criteria).await?;
+        let mut searches = Searches::new(evaluator, starts, limit, criteria.band);
+        screening::gather(&mut searches, criteria, wanted).await?;
+        let found = searches.in_band;
+        let selection = confirm::conclude(searches, criteria).await?;
         // Where too few were sure enough, go again for more; the store has the searches so far.
         match (criteria.count, wanted) {
             (Some(count), Some(before)) if selection.results.len() < count && found >= before => {
@@ -124,16 +105,17 @@ async fn require_win_chances(
     limit: Limit,
 ) -> Result<(), EvaluateError> {
     let first = starts.pick(0..starts.len().min(2));
-    let measures = evaluator.measure(&first, limit, Use::Requested).await?;
+    let measures = evaluator.measure(&first, limit, Purpose::Requested).await?;
     if measures
         .iter()
         .flatten()
         .any(|measure| measure.nodes > 0 && measure.value.is_some() && measure.wdl.is_none())
     {
         let name = evaluator.engine_name();
-        return Err(EngineError::Unsuitable(format!(
-            "{name} reports no win chances; give the band in pawns, such as 0.90..1.10"
-        ))
+        return Err(EngineError::unsuitable(
+            format!("{name} reports no win chances"),
+            Remedy::BandInPawns,
+        )
         .into());
     }
     Ok(())

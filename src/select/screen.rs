@@ -19,7 +19,7 @@ pub(super) struct Screen {
 
 /// How many starts got each score. Starts with one score are kept or discarded together, so that
 /// their order does not matter.
-pub(super) struct Tally(BTreeMap<i32, (usize, f64)>);
+pub(super) struct Chances(BTreeMap<i32, (usize, f64)>);
 
 impl Screen {
     /// Fits by least squares to pairs of a score at `limit` and the full value.
@@ -32,24 +32,27 @@ impl Screen {
             examples.iter().map(|&(x, y)| of(x.into(), y.into())).sum::<f64>() / count
         };
         let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
-        let slope = mean(&|x, y| (x - mean_x) * (y - mean_y)) / mean(&|x, _| (x - mean_x).powi(2)).max(1e-9);
+        let slope = mean(&|x, y| (x - mean_x) * (y - mean_y))
+            / mean(&|x, _| (x - mean_x).powi(2)).max(1e-9);
         let intercept = mean_y - slope * mean_x;
         // The factor allows for the line itself being estimated.
-        let variance = mean(&|x, y| (y - intercept - slope * x).powi(2)) * (count + 2.0) / (count - 2.0);
+        let variance =
+            mean(&|x, y| (y - intercept - slope * x).powi(2)) * (count + 2.0) / (count - 2.0);
         Some(Screen { limit, intercept, slope, scatter: variance.sqrt() })
     }
 
-    pub(super) fn tally(&self, scores: impl Iterator<Item = i32>, window: &Window) -> Tally {
-        let mut tally = BTreeMap::new();
+    pub(super) fn chances(&self, scores: impl Iterator<Item = i32>, window: &Window) -> Chances {
+        let mut chances = BTreeMap::new();
         for score in scores {
-            let chance = || window.chance(self.intercept + self.slope * f64::from(score), self.scatter);
-            tally.entry(score).or_insert_with(|| (0, chance())).0 += 1;
+            let chance =
+                || window.chance(self.intercept + self.slope * f64::from(score), self.scatter);
+            chances.entry(score).or_insert_with(|| (0, chance())).0 += 1;
         }
-        Tally(tally)
+        Chances(chances)
     }
 }
 
-impl Tally {
+impl Chances {
     /// The chance that a start with this score lies in the band at the full limit.
     pub(super) fn chance(&self, score: i32) -> f64 {
         self.0.get(&score).map_or(0.0, |&(_, chance)| chance)
@@ -80,10 +83,11 @@ mod tests {
     #[test]
     fn margins_follow_the_scatter_that_was_seen() {
         let kept = |noise: i32| {
-            let examples: Vec<_> = (-50..50).map(|x| (4 * x, 4 * x + noise * (1 - 2 * (x & 1)))).collect();
+            let examples: Vec<_> =
+                (-50..50).map(|x| (4 * x, 4 * x + noise * (1 - 2 * (x & 1)))).collect();
             let screen = Screen::learn(Limit::nodes(1), &examples).unwrap();
-            let tally = screen.tally(-300..300, &Window(vec![90.0..=110.0]));
-            (-300..300).filter(|&score| tally.chance(score) >= tally.bar_losing(0.02)).count()
+            let chances = screen.chances(-300..300, &Window(vec![90.0..=110.0]));
+            (-300..300).filter(|&score| chances.chance(score) >= chances.bar_losing(0.02)).count()
         };
         assert_eq!(kept(0), 21);
         assert!((95..105).contains(&kept(20)), "{}", kept(20));

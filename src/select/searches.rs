@@ -1,13 +1,13 @@
 //! The searches that one selection rests on.
 
 use crate::band::Band;
-use crate::evaluate::{EvaluateError, Evaluator, Use};
+use crate::evaluate::{EvaluateError, Evaluator, Purpose};
 use crate::limit::Limit;
 use crate::record::Measure;
 use crate::start::Starts;
 
 /// Runs searches, and counts each once however often it is asked for.
-pub(super) struct Ledger<'a> {
+pub(super) struct Searches<'a> {
     pub evaluator: &'a mut Evaluator,
     pub starts: &'a Starts,
     pub limit: Limit,
@@ -15,7 +15,7 @@ pub(super) struct Ledger<'a> {
     /// Starts searched at the full limit, in the order in which they were.
     pub full: Vec<(u32, Measure)>,
     pub in_band: usize,
-    pub searches: u64,
+    pub count: u64,
     pub nodes: u64,
     /// The expected number of starts in the band among those that screens discarded.
     pub missed: f64,
@@ -26,21 +26,21 @@ pub(super) struct Ledger<'a> {
     asked: Vec<u32>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Searches<'a> {
     pub(super) fn new(
         evaluator: &'a mut Evaluator,
         starts: &'a Starts,
         limit: Limit,
         band: Band,
-    ) -> Ledger<'a> {
-        Ledger {
+    ) -> Searches<'a> {
+        Searches {
             evaluator,
             starts,
             limit,
             band,
             full: Vec::new(),
             in_band: 0,
-            searches: 0,
+            count: 0,
             nodes: 0,
             missed: 0.0,
             has_gaps: false,
@@ -53,7 +53,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn clear(&mut self) {
         self.full.clear();
         self.asked.fill(0);
-        (self.in_band, self.searches, self.nodes, self.missed) = (0, 0, 0, 0.0);
+        (self.in_band, self.count, self.nodes, self.missed) = (0, 0, 0, 0.0);
     }
 
     pub(super) fn is_fully_searched(&self, index: usize) -> bool {
@@ -70,14 +70,16 @@ impl<'a> Ledger<'a> {
         indices: &[usize],
         limit: Limit,
     ) -> Result<Vec<Option<Measure>>, EvaluateError> {
-        let purpose = if limit == self.limit { Use::Requested } else { Use::Supporting };
-        let measures =
-            self.evaluator.measure(&self.starts.pick(indices.iter().copied()), limit, purpose).await?;
+        let purpose = if limit == self.limit { Purpose::Requested } else { Purpose::Supporting };
+        let measures = self
+            .evaluator
+            .measure(&self.starts.pick(indices.iter().copied()), limit, purpose)
+            .await?;
         if !self.limits.contains(&limit) {
             self.limits.push(limit);
         }
         let bit = 1 << self.limits.iter().take_while(|&&used| used != limit).count();
-        if purpose == Use::Requested {
+        if purpose == Purpose::Requested {
             self.full.reserve(indices.len());
         }
         for (&index, measure) in indices.iter().zip(&measures) {
@@ -87,8 +89,8 @@ impl<'a> Ledger<'a> {
                 self.asked[index] |= bit;
             }
             if let Some(measure) = measure.filter(|_| is_new) {
-                self.count(&measure);
-                if purpose == Use::Requested {
+                self.add(&measure);
+                if purpose == Purpose::Requested {
                     self.full.push((index as u32, measure));
                     self.in_band += usize::from(self.band.contains(&measure));
                 }
@@ -97,8 +99,8 @@ impl<'a> Ledger<'a> {
         Ok(measures)
     }
 
-    pub(super) fn count(&mut self, measure: &Measure) {
-        self.searches += 1;
+    pub(super) fn add(&mut self, measure: &Measure) {
+        self.count += 1;
         self.nodes = self.nodes.saturating_add(measure.nodes);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use shakmaty::Color;
 
-use super::Ledger;
+use super::Searches;
 use crate::start::{BackRank, Start, Starts};
 
 /// How often each side's ranks occur among the starts found so far.
@@ -12,12 +12,15 @@ pub(super) struct Spread {
     uses: HashMap<(Color, BackRank), usize>,
     /// Twice a rank's even share.
     most_uses: usize,
-    /// How many of the ledger's full searches are counted.
+    /// How many of the full searches are counted.
     seen: usize,
 }
 
 fn sides(start: &Start) -> impl Iterator<Item = (Color, BackRank)> + use<> {
-    start.ranks().into_iter().flat_map(|(white, black)| [(Color::White, white), (Color::Black, black)])
+    start
+        .ranks()
+        .into_iter()
+        .flat_map(|(white, black)| [(Color::White, white), (Color::Black, black)])
 }
 
 impl Spread {
@@ -31,14 +34,15 @@ impl Spread {
     }
 
     /// Drops the candidates with a rank that has had its share.
-    pub(super) fn thin(&mut self, ledger: &Ledger<'_>, candidates: &mut Vec<usize>) {
-        for (index, _) in ledger.full[self.seen..].iter().filter(|(_, measure)| ledger.band.contains(measure))
+    pub(super) fn thin(&mut self, searches: &Searches<'_>, candidates: &mut Vec<usize>) {
+        for (index, _) in
+            searches.full[self.seen..].iter().filter(|(_, measure)| searches.band.contains(measure))
         {
-            sides(&ledger.starts.at(*index as usize))
+            sides(&searches.starts.at(*index as usize))
                 .for_each(|side| *self.uses.entry(side).or_default() += 1);
         }
-        self.seen = ledger.full.len();
+        self.seen = searches.full.len();
         let is_free = |side| self.uses.get(&side).is_none_or(|&uses| uses < self.most_uses);
-        candidates.retain(|&index| sides(&ledger.starts.at(index)).all(is_free));
+        candidates.retain(|&index| sides(&searches.starts.at(index)).all(is_free));
     }
 }

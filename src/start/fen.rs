@@ -2,13 +2,16 @@
 
 use shakmaty::fen::Fen;
 use shakmaty::{
-    Bitboard, CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, PositionErrorKinds, Square,
+    Bitboard, CastlingMode, Chess, Color, EnPassantMode, Position, PositionError,
+    PositionErrorKinds, Setup, Square,
 };
 
 use super::{StartError, excerpt};
 
 /// How a FEN names castling rights.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Castling {
     /// KQkq, and a file letter only for an inner rook
@@ -50,18 +53,40 @@ pub(crate) fn parse(text: &str) -> Result<Chess, StartError> {
     if setup.halfmoves.max(setup.fullmoves.get()) > LARGEST_COUNTER {
         return Err(malformed(format!("a move counter is above {LARGEST_COUNTER}")));
     }
-    // Bishops of one colour beside eight pawns arise in no game, but make a fine start.
+    // Bishops of one colour beside eight pawns arise in no game, but make a fine start. So their
+    // colours are ignored in counting promotions, which also admits all that can follow from one.
     let usual_men = Color::ALL.into_iter().all(|color| {
         let men = setup.board.material_side(color);
-        men.pawn <= 8 && men.knight <= 2 && men.bishop <= 2 && men.rook <= 2 && men.queen <= 1
+        let pairs = [men.knight, men.bishop, men.rook].map(|count| count.saturating_sub(2));
+        men.pawn + pairs.iter().sum::<u8>() + men.queen.saturating_sub(1) <= 8
     });
     let position = fen.into_position(CastlingMode::Chess960);
-    let position =
-        if usual_men { position.or_else(PositionError::ignore_too_much_material) } else { position };
+    let position = if usual_men {
+        position.or_else(PositionError::ignore_too_much_material)
+    } else {
+        position
+    };
     position.map_err(|error: PositionError<Chess>| {
         let known = ILLEGAL.iter().find(|(kind, _)| error.kinds().contains(*kind));
         StartError::IllegalPosition(known.map_or("it cannot arise in a game", |(_, why)| why))
     })
+}
+
+/// Reads what [`write`] wrote. That may be any position which a program or a game has made, so it
+/// is held to fewer rules than one that a person typed.
+pub(crate) fn parse_own(text: &str) -> Result<Chess, StartError> {
+    let position = text.parse::<Fen>().ok().and_then(|fen| lenient(fen.into_setup()));
+    position.map_or_else(|| parse(text), Ok)
+}
+
+/// Two bishops of one colour count as a promotion, which a rank with eight pawns cannot have, and
+/// a library user may have waived the check on checks.
+pub(super) fn lenient(setup: Setup) -> Option<Chess> {
+    let position = setup.position(CastlingMode::Chess960);
+    position
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .ok()
 }
 
 /// Writes all six fields, with an en passant square only where the capture is legal.
@@ -79,16 +104,20 @@ pub(crate) fn write(position: &Chess, castling: Castling) -> String {
 }
 
 fn shredder_letters(rights: Bitboard) -> String {
-    let letter = |rook: Square, color: Color| color.fold_wb(rook.file().upper_char(), rook.file().char());
+    let letter =
+        |rook: Square, color: Color| color.fold_wb(rook.file().upper_char(), rook.file().char());
     Color::ALL
         .into_iter()
-        .flat_map(|color| (rights & color.backrank()).into_iter().rev().map(move |rook| letter(rook, color)))
+        .flat_map(|color| {
+            (rights & color.backrank()).into_iter().rev().map(move |rook| letter(rook, color))
+        })
         .collect()
 }
 
 /// Whether a castling right involves a king or rook off its classical square.
 pub(crate) fn needs_chess960(position: &Chess) -> bool {
-    position.castles().any() && CastlingMode::detect(&position.to_setup(EnPassantMode::Legal)).is_chess960()
+    position.castles().any()
+        && CastlingMode::detect(&position.to_setup(EnPassantMode::Legal)).is_chess960()
 }
 
 #[cfg(test)]
@@ -98,7 +127,10 @@ mod tests {
     #[test]
     fn rights_follow_each_king() {
         let position = parse("1r1k1r2/5p2/8/8/8/8/3N4/R5KR b KQkq - 0 1").unwrap();
-        assert_eq!(write(&position, Castling::Shredder), "1r1k1r2/5p2/8/8/8/8/3N4/R5KR b HAfb - 0 1");
+        assert_eq!(
+            write(&position, Castling::Shredder),
+            "1r1k1r2/5p2/8/8/8/8/3N4/R5KR b HAfb - 0 1"
+        );
     }
 
     #[test]
@@ -108,8 +140,15 @@ mod tests {
     }
 
     #[test]
+    fn a_promotion_beside_bishops_of_one_colour_is_accepted() {
+        assert!(parse("1Q2k3/8/8/8/8/8/1PPPPPPP/RBNBKQNR b - - 0 9").is_ok());
+        assert!(parse("1Q2k3/8/8/8/8/8/PPPPPPPP/RBNBKQNR b - - 0 9").is_err());
+    }
+
+    #[test]
     fn an_idle_en_passant_square_is_cleared() {
-        let position = parse("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1").unwrap();
+        let position =
+            parse("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1").unwrap();
         assert!(write(&position, Castling::Xfen).ends_with("b KQkq - 0 1"));
     }
 }

@@ -26,18 +26,19 @@ impl Filter {
     /// Whether `start` meets the condition.
     pub fn accepts(&self, start: &Start) -> bool {
         let on_board = |test: &dyn Fn(&Board) -> bool| test(start.position().board());
-        let corner_free = |role: Role| on_board(&|board| board.by_role(role).is_disjoint(Bitboard::CORNERS));
+        let corner_free =
+            |role: Role| on_board(&|board| board.by_role(role).is_disjoint(Bitboard::CORNERS));
         match self {
-            Filter::Harmonious => {
-                start.ranks().is_some_and(|(white, black)| white.is_harmonious() && black.is_harmonious())
-            }
+            Filter::Harmonious => start
+                .ranks()
+                .is_some_and(|(white, black)| white.is_harmonious() && black.is_harmonious()),
             Filter::OppositeKings => on_board(&|board| {
                 let wing = |color| board.king_of(color).map(|king| king.file() < File::E);
                 wing(Color::White) != wing(Color::Black)
             }),
-            Filter::BishopsOn(files) => {
-                on_board(&|board| board.bishops().into_iter().all(|bishop| files.contains(&bishop.file())))
-            }
+            Filter::BishopsOn(files) => on_board(&|board| {
+                board.bishops().into_iter().all(|bishop| files.contains(&bishop.file()))
+            }),
             Filter::NoCornerKnight => corner_free(Role::Knight),
             Filter::NoCornerQueen => corner_free(Role::Queen),
             Filter::NotClassical => {
@@ -52,11 +53,12 @@ impl Filter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Set;
+    use crate::start::Set;
 
     #[test]
     fn filters_keep_the_expected_counts() {
-        let count = |set: Set, filter: Filter| set.starts().filter(|start| filter.accepts(start)).len();
+        let count =
+            |set: Set, filter: Filter| set.starts().filter(|start| filter.accepts(start)).len();
         assert_eq!(count(Set::Chess960, Filter::Harmonious), 20);
         assert_eq!(count(Set::Chess960, Filter::OppositeKings), 0);
         assert_eq!(count(Set::Reversed, Filter::OppositeKings), 480);

@@ -7,7 +7,7 @@ use shakmaty::{EnPassantMode, Position};
 
 use super::{Castling, Layout, Start, StartError, fen, legal};
 
-/// What an engine's verdict depends on. Starts with the same key share one evaluation.
+/// What an engine's evaluation depends on. Starts with the same key share one evaluation.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Key(pub(super) Layout);
 
@@ -27,7 +27,9 @@ impl Start {
                 let mut setup = self.position().to_setup(EnPassantMode::Legal);
                 setup.fullmoves = NonZeroU32::MIN;
                 match Start::from_position(&legal(setup)) {
-                    start if start.is_reflected() => Layout::Fen(start.fen(Castling::Shredder).into()),
+                    start if start.is_reflected() => {
+                        Layout::Fen(start.fen(Castling::Shredder).into())
+                    }
                     start => start.layout,
                 }
             }
@@ -45,7 +47,9 @@ impl Key {
     /// Reads the text that [`Display`](fmt::Display) wrote.
     pub(crate) fn parse(text: &str) -> Result<Key, StartError> {
         let Some((white, rest)) = text.split_at_checked(8).filter(|_| text.len() <= 18) else {
-            return Ok(Key(Layout::Fen(fen::write(&fen::parse(text)?, Castling::Shredder).into())));
+            return Ok(Key(Layout::Fen(
+                fen::write(&fen::parse_own(text)?, Castling::Shredder).into(),
+            )));
         };
         let black = rest.trim_start_matches('/').trim_end_matches('-');
         let start = Start::from_ranks(white.parse()?, black.parse()?);

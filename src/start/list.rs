@@ -7,12 +7,13 @@ use sha2::{Digest, Sha256};
 
 use super::{BackRank, Key, Layout, Start};
 use crate::seed::{Purpose, Seed};
+use crate::shard::Shard;
 
 const RANKS: usize = BackRank::CHESS960 as usize;
 
 /// Calls back with the index of each start that has a key. There are two where a start and its
 /// reflection are both present.
-pub(crate) type Finder = Box<dyn Fn(&Key, &mut dyn FnMut(usize))>;
+pub(crate) type Finder = Box<dyn Fn(&Key, &mut dyn FnMut(usize)) + Send + Sync>;
 
 /// Starts in order: a [`Set`](super::Set), the contents of a file, or a part of either.
 #[derive(Debug, Clone)]
@@ -61,7 +62,8 @@ impl Starts {
         match &self.source {
             &Source::DoubleChess960 { castling } => {
                 let ranks = BackRank::chess960();
-                Layout::Ranks { white: ranks[place / RANKS], black: ranks[place % RANKS], castling }.into()
+                Layout::Ranks { white: ranks[place / RANKS], black: ranks[place % RANKS], castling }
+                    .into()
             }
             Source::Listed(starts) => starts[place].clone(),
         }
@@ -97,12 +99,31 @@ impl Starts {
         self.pick(chosen)
     }
 
-    /// Every index, in an order that depends on the seed and the positions but not on their order here.
+    /// Every index, in an order that depends on the seed and the positions but not on their order
+    /// here.
     pub(crate) fn shuffled(&self, seed: u64) -> Vec<usize> {
-        let lot = |start: Start| Seed(seed).lot(start.key().to_string().as_bytes());
-        let mut lots: Vec<(u64, usize)> = self.iter().map(lot).zip(0..).collect();
-        lots.sort_unstable();
-        lots.into_iter().map(|(_, index)| index).collect()
+        let hash = |start: Start| Seed(seed).hash(start.key().to_string().as_bytes());
+        let mut hashes: Vec<(u64, usize)> = self.iter().map(hash).zip(0..).collect();
+        hashes.sort_unstable();
+        hashes.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// The first of each position. A start and its reflection count as two.
+    #[must_use]
+    pub fn without_repeats(&self) -> Starts {
+        match self.source {
+            Source::DoubleChess960 { .. } => self.clone(),
+            Source::Listed(_) => {
+                let mut seen = std::collections::HashSet::new();
+                self.filter(|start| seen.insert(start.layout.clone()))
+            }
+        }
+    }
+
+    /// The starts that one shard of a job takes.
+    #[must_use]
+    pub fn shard(&self, shard: Shard) -> Starts {
+        self.pick((0..self.len()).filter(|&index| shard.owns(index)))
     }
 
     /// The first start of each key, since a start and its reflection need only one search.
@@ -121,7 +142,8 @@ impl Starts {
 
     /// A SHA-256 of the positions in their order.
     pub(crate) fn fingerprint(&self) -> String {
-        let hash = self.iter().fold(Sha256::new(), |hash, start| hash.chain_update(format!("{start}\n")));
+        let hash =
+            self.iter().fold(Sha256::new(), |hash, start| hash.chain_update(format!("{start}\n")));
         hex::encode(hash.finalize())
     }
 
@@ -129,9 +151,10 @@ impl Starts {
     #[must_use]
     pub fn without_castling(&self) -> Starts {
         match self.source {
-            Source::DoubleChess960 { .. } => {
-                Starts { source: Source::DoubleChess960 { castling: false }, kept: self.kept.clone() }
-            }
+            Source::DoubleChess960 { .. } => Starts {
+                source: Source::DoubleChess960 { castling: false },
+                kept: self.kept.clone(),
+            },
             Source::Listed(_) => self.iter().map(|start| start.without_castling()).collect(),
         }
     }
@@ -178,20 +201,23 @@ impl FromIterator<Start> for Starts {
 
 #[cfg(test)]
 mod tests {
-    use crate::Set;
+    use crate::start::{Set, Start};
 
     #[test]
     fn a_larger_sample_contains_a_smaller_one() {
-        let ids = |count| Set::Dfrc.starts().sample(count, 7).iter().map(|s| s.id()).collect::<Vec<_>>();
+        let ids =
+            |count| Set::Dfrc.starts().sample(count, 7).iter().map(|s| s.id()).collect::<Vec<_>>();
         let larger = ids(50);
         assert!(ids(10).iter().all(|id| larger.contains(id)));
     }
 
     #[test]
     fn the_finder_finds_a_start_and_its_reflection() {
-        for starts in [Set::Dfrc.starts().without_castling(), Set::Chess960.starts().without_castling()] {
+        for starts in
+            [Set::Dfrc.starts().without_castling(), Set::Chess960.starts().without_castling()]
+        {
             let mut ids = Vec::new();
-            let key = "518-".parse::<crate::Start>().unwrap().key();
+            let key = "518-".parse::<Start>().unwrap().key();
             starts.finder()(&key, &mut |index| ids.push(starts.at(index).id()));
             ids.sort();
             assert_eq!(ids, ["RNBKQBNR/rnbkqbnr-", "RNBQKBNR/rnbqkbnr-"]);

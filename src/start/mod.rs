@@ -4,20 +4,23 @@ pub(crate) mod fen;
 mod filter;
 mod key;
 mod list;
+mod opening;
 mod rank;
+mod serialise;
 mod set;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use shakmaty::{Board, CastlingMode, Chess, Color, EnPassantMode, File, Position, Role, Setup, Square};
+use shakmaty::{Board, Chess, Color, EnPassantMode, File, Position, Role, Setup, Square};
 
 pub use fen::Castling;
 pub use filter::Filter;
 pub(crate) use key::Key;
 pub(crate) use list::Finder;
 pub use list::Starts;
+pub use opening::Opening;
 pub use rank::{BackRank, Symmetry};
 pub use set::Set;
 
@@ -39,6 +42,7 @@ use crate::text::excerpt;
 pub struct Start {
     layout: Layout,
     name: Option<Arc<str>>,
+    opening: Option<Arc<Opening>>,
 }
 
 /// Both forms are small, since a book may hold millions of starts.
@@ -75,6 +79,9 @@ pub enum StartError {
     /// A FEN of a position that the rules of chess exclude.
     #[error("illegal position: {0}")]
     IllegalPosition(&'static str),
+    /// A move of an opening that cannot be played.
+    #[error("the move {0} is illegal")]
+    IllegalMove(shakmaty::uci::UciMove),
 }
 
 impl Start {
@@ -93,11 +100,14 @@ impl Start {
             let same = position.to_setup(EnPassantMode::Legal) == setup(white, black, castling);
             same.then_some(Layout::Ranks { white, black, castling })
         };
-        ranks().unwrap_or_else(|| Layout::Fen(fen::write(position, Castling::Shredder).into())).into()
+        ranks()
+            .unwrap_or_else(|| Layout::Fen(fen::write(position, Castling::Shredder).into()))
+            .into()
     }
 
-    /// The same start under the name that a file gave it.
-    pub(crate) fn named(mut self, name: &str) -> Start {
+    /// The same start under a name of its own, which becomes its [`id`](Self::id).
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Start {
         self.name = None;
         if !name.is_empty() && name != self.id() {
             self.name = Some(name.into());
@@ -105,7 +115,8 @@ impl Start {
         self
     }
 
-    /// The same start with no castling rights.
+    /// The same position with no castling rights. The moves that led to it are dropped, since
+    /// they led to another position.
     #[must_use]
     pub fn without_castling(&self) -> Start {
         let layout = match self.layout {
@@ -116,14 +127,17 @@ impl Start {
                 Start::from_position(&legal(setup)).layout
             }
         };
-        Start { layout, name: self.name.clone() }
+        let opening = self.opening.clone().filter(|_| layout == self.layout);
+        Start { layout, name: self.name.clone(), opening }
     }
 
     /// The position on the board.
     pub fn position(&self) -> Chess {
         match &self.layout {
             &Layout::Ranks { white, black, castling } => legal(setup(white, black, castling)),
-            Layout::Fen(text) => legal(text.parse::<shakmaty::fen::Fen>().expect("written by us").into()),
+            Layout::Fen(text) => {
+                legal(text.parse::<shakmaty::fen::Fen>().expect("written by us").into())
+            }
         }
     }
 
@@ -162,8 +176,13 @@ impl Start {
         side.fold_wb(white, black).number()
     }
 
+    /// Whether it is two back ranks that are the same.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.ranks().is_some_and(|(white, black)| white == black)
+    }
+
     /// Whose move it is.
-    pub(crate) fn turn(&self) -> Color {
+    pub fn turn(&self) -> Color {
         match &self.layout {
             Layout::Fen(text) if text.split(' ').nth(1) == Some("b") => Color::Black,
             _ => Color::White,
@@ -181,7 +200,8 @@ impl Start {
     pub fn needs_chess960(&self) -> bool {
         match self.layout {
             Layout::Ranks { white, black, castling } => {
-                castling && !(set::has_classical_castling(white) && set::has_classical_castling(black))
+                castling
+                    && !(set::has_classical_castling(white) && set::has_classical_castling(black))
             }
             Layout::Fen(_) => fen::needs_chess960(&self.position()),
         }
@@ -190,15 +210,22 @@ impl Start {
     /// A link to the position on Lichess's analysis board.
     pub fn lichess_url(&self) -> String {
         let variant = if self.needs_chess960() { "chess960" } else { "standard" };
-        format!("https://lichess.org/analysis/{variant}/{}", self.fen(Castling::Xfen).replace(' ', "_"))
+        format!(
+            "https://lichess.org/analysis/{variant}/{}",
+            self.fen(Castling::Xfen).replace(' ', "_")
+        )
     }
 
     /// The numbers in `text` that are read as their remainder by 960, which users should be told.
     pub(crate) fn wrapped_number(text: &str) -> Option<String> {
         let sides = text.trim().trim_end_matches('-').splitn(2, '/');
-        let number =
-            sides.filter_map(|side| side.trim().parse::<u64>().ok()).find(|&number| number >= 960)?;
-        Some(format!("Chess960 numbers end at 959, so {number} is read as its remainder, {}", number % 960))
+        let number = sides
+            .filter_map(|side| side.trim().parse::<u64>().ok())
+            .find(|&number| number >= 960)?;
+        Some(format!(
+            "Chess960 numbers end at 959, so {number} is read as its remainder, {}",
+            number % 960
+        ))
     }
 }
 
@@ -215,19 +242,14 @@ fn setup(white: BackRank, black: BackRank, castling: bool) -> Setup {
     Setup { board, castling_rights, ..Setup::empty() }
 }
 
-/// Rebuilds a position that was legal before. Two bishops of one colour count as a promotion,
-/// which a rank with eight pawns cannot have, and a library user may have waived other checks.
+/// Rebuilds a position that was legal before.
 fn legal(setup: Setup) -> Chess {
-    setup
-        .position(CastlingMode::Chess960)
-        .or_else(shakmaty::PositionError::ignore_too_much_material)
-        .or_else(shakmaty::PositionError::ignore_impossible_check)
-        .expect("a start holds a legal position")
+    fen::lenient(setup).expect("a start holds a legal position")
 }
 
 impl From<Layout> for Start {
     fn from(layout: Layout) -> Start {
-        Start { layout, name: None }
+        Start { layout, name: None, opening: None }
     }
 }
 
@@ -243,7 +265,9 @@ impl FromStr for Start {
         }
         let side = |side: &str| match side.parse::<u64>() {
             Ok(number) => Ok(BackRank::from_number((number % 960) as u16)),
-            Err(_) if side.len() == 8 && side.bytes().all(|byte| byte.is_ascii_alphabetic()) => side.parse(),
+            Err(_) if side.len() == 8 && side.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+                side.parse()
+            }
             Err(_) => Err(StartError::Unrecognised(excerpt(text))),
         };
         let ranks = text.strip_suffix('-').unwrap_or(text);

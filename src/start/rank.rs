@@ -63,7 +63,8 @@ impl BackRank {
 
     /// The rank with these pieces, if they are the usual eight.
     pub(crate) fn from_roles(roles: [Role; 8]) -> Option<BackRank> {
-        let census = |roles: &[Role; 8]| roles.iter().map(|&role| 1 << (4 * role as u32)).sum::<u32>();
+        let census =
+            |roles: &[Role; 8]| roles.iter().map(|&role| 1 << (4 * role as u32)).sum::<u32>();
         (census(&roles) == census(&PIECES)).then_some(BackRank(roles))
     }
 

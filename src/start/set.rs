@@ -1,7 +1,5 @@
 //! The named sets of starts, each derived from its rule.
 
-use std::fmt;
-
 use itertools::Itertools;
 use shakmaty::Role;
 
@@ -14,7 +12,9 @@ use super::{BackRank, Start, Starts};
 ///
 /// assert_eq!(Set::Dfrc.starts().len(), 921_600);
 /// ```
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Set {
     /// The 960 starts in which Black mirrors White
@@ -36,7 +36,8 @@ pub enum Set {
 
 /// The Anti-Symmetry proposal names the last five. With the classical rank and every reverse they
 /// give the 72 starts that it speaks of.
-const CORE_RANKS: [&str; 6] = ["RNBQKBNR", "RKBNQBNR", "RKNBBNQR", "RNKBBQNR", "RKBNNBQR", "RNBKNBRQ"];
+const CORE_RANKS: [&str; 6] =
+    ["RNBQKBNR", "RKBNQBNR", "RKNBBNQR", "RNKBBQNR", "RKBNNBQR", "RNBKNBRQ"];
 
 impl Set {
     /// Its starts, ordered by White's rank and then Black's.
@@ -45,18 +46,22 @@ impl Set {
         match self {
             Set::Chess960 => numbered().map(|rank| Start::from_ranks(rank, rank)).collect(),
             Set::Dfrc => Starts::double_chess960(),
-            Set::Chess324 => pairs(numbered().filter(|&rank| has_classical_castling(rank))).collect(),
+            Set::Chess324 => {
+                pairs(numbered().filter(|&rank| has_classical_castling(rank))).collect()
+            }
             Set::Antisym => one_of_each_reflection(pairs(numbered().filter(|&rank| is_core(rank)))),
-            Set::AntisymWide => one_of_each_reflection(pairs(numbered().filter(|rank| rank.is_harmonious()))),
+            Set::AntisymWide => {
+                one_of_each_reflection(pairs(numbered().filter(|rank| rank.is_harmonious())))
+            }
             Set::AntisymAll => {
                 let harmonious = BackRank::every().into_iter().filter(|rank| rank.is_harmonious());
                 one_of_each_reflection(pairs(
                     harmonious.sorted_by_key(|rank| rank.number().unwrap_or(u16::MAX)),
                 ))
             }
-            Set::Reversed => {
-                one_of_each_reflection(numbered().map(|rank| Start::from_ranks(rank, rank.reversed())))
-            }
+            Set::Reversed => one_of_each_reflection(
+                numbered().map(|rank| Start::from_ranks(rank, rank.reversed())),
+            ),
         }
     }
 }
@@ -77,28 +82,23 @@ fn one_of_each_reflection(starts: impl Iterator<Item = Start>) -> Starts {
     starts.map(|start| start.without_castling()).filter(|start| !start.is_reflected()).collect()
 }
 
-impl fmt::Display for Set {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::text::value_name(self))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use clap::ValueEnum;
+    use strum::VariantArray;
 
     use super::*;
-    use crate::Castling;
+    use crate::start::Castling;
 
     #[test]
     fn sets_have_their_sizes() {
-        let sizes: Vec<_> = Set::value_variants().iter().map(|set| set.starts().len()).collect();
+        let sizes: Vec<_> = Set::VARIANTS.iter().map(|set| set.starts().len()).collect();
         assert_eq!(sizes, [960, 921_600, 324, 72, 200, 800, 480]);
     }
 
     #[test]
     fn antisym_holds_the_five_printed_starts() {
-        let fens: Vec<_> = Set::Antisym.starts().iter().map(|start| start.fen(Castling::Xfen)).collect();
+        let fens: Vec<_> =
+            Set::Antisym.starts().iter().map(|start| start.fen(Castling::Xfen)).collect();
         for (black, white) in [
             ("rnbqnbkr", "RKBNQBNR"),
             ("rqnbbnkr", "RKNBBNQR"),

@@ -1,12 +1,22 @@
-//! The statistics of game results.
+//! The statistics of game results: Elo, the sequential test, shares and standings.
+//!
+//! ```
+//! use fractal960::stats::{Pentanomial, Sprt};
+//!
+//! let pairs = Pentanomial([78, 2504, 5251, 2695, 95]);
+//! assert_eq!(format!("{:.2}", pairs.rating().elo.unwrap()), "3.68");
+//!
+//! let test = Sprt::new(0.0, 3.0).unwrap().state(pairs);
+//! assert_eq!((format!("{:.2}", test.llr), test.accepted), ("2.90".into(), None));
+//! ```
 
 mod elo;
 mod sprt;
 mod standings;
 
-pub(crate) use elo::{Pentanomial, Rating};
-pub(crate) use sprt::{Sprt, SprtState};
-pub(crate) use standings::{Standing, Standings};
+pub use elo::{Pentanomial, Rating};
+pub use sprt::{Hypothesis, Sprt, SprtState};
+pub use standings::{Standing, Standings};
 
 use serde::Serialize;
 
@@ -15,16 +25,20 @@ const Z95: f64 = 1.959_963_984_540_054;
 
 /// A share from 0 to 1, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub(crate) struct Share {
+#[non_exhaustive]
+pub struct Share {
+    /// The share that was seen.
     pub share: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 
 impl Share {
-    /// Wilson's interval, which stays honest for few games and for shares of 0 or 1. For a score
+    /// Wilson's interval, which holds also for few games and for shares of 0 or 1. For a score
     /// that includes half points it errs on the wide side.
-    pub(crate) fn of(successes: f64, trials: u64) -> Share {
+    pub fn of(successes: f64, trials: u64) -> Share {
         if trials == 0 {
             return Share { share: 0.0, low: 0.0, high: 1.0 };
         }

@@ -7,20 +7,29 @@ use shakmaty::{ByColor, Color, KnownOutcome};
 
 /// One player's results.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub(crate) struct Standing {
+#[non_exhaustive]
+pub struct Standing {
+    /// The player's name.
     pub player: String,
+    /// One for a win, and a half for a draw.
     pub points: f64,
+    /// Games played.
     pub games: u64,
+    /// Games won.
     pub wins: u64,
+    /// Games drawn.
     pub draws: u64,
+    /// Games lost.
     pub losses: u64,
 }
 
+/// Every player's results.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Standings(BTreeMap<String, Standing>);
+pub struct Standings(BTreeMap<String, Standing>);
 
 impl Standings {
-    pub(crate) fn add(&mut self, players: ByColor<&str>, outcome: KnownOutcome) {
+    /// Counts a game between the players with these names.
+    pub fn add(&mut self, players: ByColor<&str>, outcome: KnownOutcome) {
         for side in Color::ALL {
             let name = *players.get(side);
             let standing = self
@@ -39,7 +48,7 @@ impl Standings {
     }
 
     /// Most points first, then by name.
-    pub(crate) fn ranked(&self) -> Vec<Standing> {
+    pub fn ranked(&self) -> Vec<Standing> {
         let mut ranked: Vec<Standing> = self.0.values().cloned().collect();
         ranked.sort_by(|a, b| b.points.total_cmp(&a.points));
         ranked

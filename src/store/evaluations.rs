@@ -1,130 +1,115 @@
-//! Runs and their evaluations.
+//! The evaluations of runs, and the openings that led to their positions.
+
+use std::collections::HashMap;
 
 use itertools::Itertools;
-use rusqlite::{OptionalExtension, Row, Transaction, params};
+use rusqlite::types::ValueRef;
+use rusqlite::{Transaction, params};
 
-use super::{Problem, Store, StoreError};
-use crate::record::{Evaluation, Iteration, Measure, Settings};
+use super::{Cause, Run, Store, StoreError, checksum, runs};
+use crate::record::{Evaluation, Iteration, Measure, Row, Settings};
 use crate::score::Wdl;
-use crate::start::{Key, Starts};
+use crate::start::{Key, Start, Starts};
 
 /// Rows read in one transaction, so that a long read lets other processes write in between.
 const PAGE: usize = 20_000;
 
-pub(super) const INSERT: &str = "INSERT OR IGNORE INTO evaluations VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+const SELECT: &str =
+    "SELECT position, nodes, iterations, win, draw, loss, pv, checksum FROM evaluations";
 
-/// The evaluations that share their settings.
-#[derive(Debug, Clone)]
-pub(crate) struct Run {
-    pub id: i64,
-    pub settings: Settings,
-    /// The engine's profile or program, as it was named.
-    pub origin: String,
-    /// False if the run only ever served to screen or confirm another.
-    pub requested: bool,
-}
-
-fn columns(settings: &Settings) -> Result<[String; 2], Problem> {
-    Ok([serde_json::to_string(&settings.engine)?, serde_json::to_string(&settings.limit)?])
-}
-
-fn find_run(transaction: &Transaction<'_>, settings: &Settings) -> Result<Option<i64>, Problem> {
-    let mut find =
-        transaction.prepare_cached("SELECT id FROM runs WHERE engine = ?1 AND search_limit = ?2")?;
-    Ok(find.query_row(columns(settings)?, |row| row.get(0)).optional()?)
-}
-
-pub(super) fn add_run(
-    transaction: &Transaction<'_>,
-    settings: &Settings,
-    origin: &str,
-    requested: bool,
-) -> Result<i64, Problem> {
-    let [engine, limit] = columns(settings)?;
-    Ok(transaction.query_row(
-        "INSERT INTO runs (engine, search_limit, origin, requested) VALUES (?1, ?2, ?3, ?4)
-         ON CONFLICT DO UPDATE SET requested = max(requested, excluded.requested) RETURNING id",
-        params![engine, limit, origin, requested],
-        |row| row.get(0),
-    )?)
-}
-
-fn damaged_row(cause: impl std::fmt::Display) -> Problem {
-    Problem::Damaged(format!("an evaluation cannot be read: {cause}"))
-}
-
-/// Reads the columns `nodes, iterations, win, draw, loss`, with which every query here begins.
-fn read_scores(row: &Row<'_>) -> Result<(Vec<Iteration>, u64, Option<Wdl>), Problem> {
-    let iterations = postcard::from_bytes(row.get_ref(1)?.as_blob()?).map_err(damaged_row)?;
-    let wdl = match row.get(2)? {
-        Some(win) => Some(Wdl { win, draw: row.get(3)?, loss: row.get(4)? }),
+/// The iterations, nodes and win chances of a row of [`SELECT`].
+fn read_scores(row: &rusqlite::Row<'_>) -> Result<(Vec<Iteration>, u64, Option<Wdl>), Cause> {
+    checksum::verify(row)?;
+    let wdl = match row.get(3)? {
+        Some(win) => Some(Wdl { win, draw: row.get(4)?, loss: row.get(5)? }),
         None => None,
     };
-    Ok((iterations, row.get::<_, u64>(0)?.min(Evaluation::MOST_NODES), wdl))
+    let nodes = row.get::<_, u64>(1)?.min(Evaluation::MOST_NODES);
+    Ok((postcard::from_bytes(row.get_ref(2)?.as_blob()?)?, nodes, wdl))
 }
 
-fn read_measure(row: &Row<'_>) -> Result<Measure, Problem> {
-    read_scores(row).map(|(iterations, nodes, wdl)| Measure::new(&iterations, nodes, wdl))
+fn read_evaluation(row: &rusqlite::Row<'_>) -> Result<Evaluation, Cause> {
+    let (iterations, nodes, wdl) = read_scores(row)?;
+    let pv = row
+        .get_ref(6)?
+        .as_str()?
+        .split_ascii_whitespace()
+        .map(str::parse)
+        .try_collect()
+        .map_err(Cause::damaged)?;
+    Evaluation::new(iterations, nodes, wdl, pv)
+        .ok_or_else(|| Cause::damaged("an evaluation has no score"))
 }
 
 impl Store {
-    pub(crate) fn runs(&self) -> Result<Vec<Run>, StoreError> {
-        self.read(|transaction| {
+    /// The positions that a run holds, each with the moves that led to it if it had any.
+    pub fn starts(&self, run: &Run) -> Result<Starts, StoreError> {
+        let mut openings: HashMap<Key, Start> = self.read(|transaction| {
             let mut query = transaction
-                .prepare("SELECT id, engine, search_limit, origin, requested FROM runs ORDER BY id")?;
-            let runs = query.query_and_then([], |row| {
-                let settings = Settings {
-                    engine: serde_json::from_str(row.get_ref(1)?.as_str()?)?,
-                    limit: serde_json::from_str(row.get_ref(2)?.as_str()?)?,
-                };
-                Ok(Run { id: row.get(0)?, settings, origin: row.get(3)?, requested: row.get(4)? })
-            })?;
-            runs.collect()
-        })
+                .prepare("SELECT position, opening, checksum FROM openings WHERE run = ?1")?;
+            let read = |row: &rusqlite::Row<'_>| {
+                checksum::verify(row)?;
+                let start: Start = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
+                Ok((start.key(), start))
+            };
+            query.query_and_then([run.id], read)?.collect()
+        })?;
+        let mut starts = Vec::new();
+        self.scan(&run.settings, |key, _| {
+            starts.push(openings.remove(&key).unwrap_or_else(|| key.start()));
+            Ok(())
+        })?;
+        Ok(starts.into_iter().collect())
     }
 
-    /// How many evaluations a run holds, and their nodes in all.
-    pub(crate) fn run_size(&self, run: &Run) -> Result<(u64, u64), StoreError> {
-        self.read(|transaction| {
-            let sql = "SELECT count(*), total(nodes) FROM evaluations WHERE run = ?1";
-            Ok(transaction.query_row(sql, [run.id], |row| Ok((row.get(0)?, row.get::<_, f64>(1)? as u64)))?)
-        })
+    /// The rows of those of `starts` that a run holds, in their order. For a large set,
+    /// [`Evaluator::stored`](crate::Evaluator::stored) gives results that take little memory.
+    pub fn rows(&self, run: &Run, starts: &Starts) -> Result<Vec<Row>, StoreError> {
+        let held = starts.iter().zip(self.evaluations(&run.settings, starts)?);
+        Ok(held
+            .filter_map(|(start, evaluation)| Some(Row::new(start, evaluation?, &run.settings)))
+            .collect())
     }
 
-    /// Finds or begins the run with these settings.
-    pub(crate) fn begin_run(
-        &self,
-        settings: &Settings,
-        origin: &str,
-        requested: bool,
-    ) -> Result<i64, StoreError> {
-        self.write(|transaction| add_run(transaction, settings, origin, requested))
-    }
-
-    /// Where another process has saved the same position first, its evaluation stays.
+    /// Each evaluation is of its start's [key](Start::key). Where another process has saved the
+    /// same position first, its evaluation stays.
     pub(crate) fn save_evaluations(
         &self,
         run: i64,
-        evaluations: &[(Key, Evaluation)],
+        evaluations: &[(Start, Evaluation)],
     ) -> Result<(), StoreError> {
         self.write(|transaction| {
-            let mut insert = transaction.prepare_cached(INSERT)?;
-            for (key, evaluation) in evaluations {
-                let iterations = postcard::to_stdvec(evaluation.iterations()).map_err(damaged_row)?;
-                let (win, draw, loss) = evaluation
-                    .wdl()
-                    .map_or((None, None, None), |wdl| (Some(wdl.win), Some(wdl.draw), Some(wdl.loss)));
-                let pv = evaluation.pv().iter().join(" ");
-                insert.execute(params![
-                    run,
-                    key.to_string(),
-                    evaluation.nodes(),
-                    iterations,
+            let mut insert = transaction.prepare_cached(
+                "INSERT OR IGNORE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            for (start, evaluation) in evaluations {
+                let (position, pv) = (start.key().to_string(), evaluation.pv().iter().join(" "));
+                let iterations = postcard::to_stdvec(evaluation.iterations())?;
+                let chances = evaluation.wdl().map(|wdl| [wdl.win, wdl.draw, wdl.loss]);
+                let [win, draw, loss] = chances.map_or([ValueRef::Null; 3], |chances| {
+                    chances.map(|chance| ValueRef::Integer(chance.into()))
+                });
+                let nodes = ValueRef::Integer(evaluation.nodes().cast_signed());
+                let values = [
+                    position.as_str().into(),
+                    nodes,
+                    iterations[..].into(),
                     win,
                     draw,
                     loss,
-                    pv
-                ])?;
+                    pv.as_str().into(),
+                ];
+                checksum::insert(&mut insert, run, &values)?;
+                if start.opening().is_some() {
+                    let mut insert = transaction
+                        .prepare_cached("INSERT OR IGNORE INTO openings VALUES (?, ?, ?, ?)")?;
+                    let opening = serde_json::to_string(start)?;
+                    checksum::insert(
+                        &mut insert,
+                        run,
+                        &[position.as_str().into(), opening.as_str().into()],
+                    )?;
+                }
             }
             Ok(())
         })
@@ -137,16 +122,16 @@ impl Store {
         starts: &Starts,
     ) -> Result<Vec<Option<Evaluation>>, StoreError> {
         self.read(|transaction| {
-            let run = find_run(transaction, settings)?;
+            let run = runs::find_id(transaction, settings)?;
             let mut query = transaction
-                .prepare_cached("SELECT nodes, iterations, win, draw, loss, pv FROM evaluations WHERE run = ?1 AND position = ?2")?;
-            let look_up = |start: crate::Start| {
-                let mut rows = query.query(params![run, start.key().to_string()])?;
-                let Some(row) = rows.next()? else { return Ok(None) };
-                let (iterations, nodes, wdl) = read_scores(row)?;
-                let pv = row.get_ref(5)?.as_str()?.split_ascii_whitespace().map(str::parse).try_collect().map_err(damaged_row)?;
-                let evaluation = Evaluation::new(iterations, nodes, wdl, pv).ok_or_else(|| damaged_row("it has no score"))?;
-                Ok(Some(if start.is_reflected() { evaluation.reflected() } else { evaluation }))
+                .prepare_cached(&format!("{SELECT} WHERE run = ?1 AND position = ?2"))?;
+            let look_up = |start: Start| {
+                let found = query
+                    .query_and_then(params![run, start.key().to_string()], read_evaluation)?
+                    .next();
+                Ok(found
+                    .transpose()?
+                    .map(|found| if start.is_reflected() { found.reflected() } else { found }))
             };
             starts.iter().map(look_up).collect()
         })
@@ -159,8 +144,8 @@ impl Store {
         starts: &Starts,
     ) -> Result<Vec<Option<Measure>>, StoreError> {
         if starts.len() <= PAGE {
-            let held = self.evaluations(settings, starts)?;
-            return Ok(held.iter().map(|evaluation| evaluation.as_ref().map(Evaluation::measure)).collect());
+            let held = starts.iter().zip(self.evaluations(settings, starts)?);
+            return Ok(held.map(|(start, evaluation)| Some(evaluation?.measure(&start))).collect());
         }
         // For this many, reading the run in order is faster than looking each one up.
         let mut measures = vec![None; starts.len()];
@@ -168,49 +153,48 @@ impl Store {
         self.scan(settings, |key, row| {
             let mut read = Ok(());
             find(&key, &mut |index| {
-                read = read_measure(row).map(|measure| measures[index] = Some(measure));
+                read = read_scores(row).map(|(iterations, nodes, wdl)| {
+                    measures[index] = Some(Measure::new(&key.start(), &iterations, nodes, wdl));
+                });
             });
             read
         })?;
         Ok(measures)
     }
 
-    /// The measures of up to `count` positions of a run.
-    pub(crate) fn first_measures(&self, run: &Run, count: usize) -> Result<Vec<Measure>, StoreError> {
+    /// Up to `count` of a run's positions, with their evaluations.
+    pub(crate) fn first_evaluations(
+        &self,
+        run: &Run,
+        count: usize,
+    ) -> Result<Vec<(Start, Evaluation)>, StoreError> {
         self.read(|transaction| {
-            let mut query = transaction.prepare(
-                "SELECT nodes, iterations, win, draw, loss FROM evaluations WHERE run = ?1 LIMIT ?2",
-            )?;
-            query.query_and_then(params![run.id, count], read_measure)?.collect()
+            let read = |row: &rusqlite::Row<'_>| {
+                let key = Key::parse(row.get_ref(0)?.as_str()?).map_err(Cause::damaged)?;
+                Ok((key.start(), read_evaluation(row)?))
+            };
+            let mut query =
+                transaction.prepare(&format!("{SELECT} WHERE run = ?1 AND nodes > 0 LIMIT ?2"))?;
+            query.query_and_then(params![run.id, count], read)?.collect()
         })
-    }
-
-    /// Every position that a run holds.
-    pub(crate) fn positions(&self, settings: &Settings) -> Result<Vec<crate::Start>, StoreError> {
-        let mut starts = Vec::new();
-        self.scan(settings, |key, _| {
-            starts.push(key.start());
-            Ok(())
-        })?;
-        Ok(starts)
     }
 
     fn scan(
         &self,
         settings: &Settings,
-        mut visit: impl FnMut(Key, &Row<'_>) -> Result<(), Problem>,
+        mut visit: impl FnMut(Key, &rusqlite::Row<'_>) -> Result<(), Cause>,
     ) -> Result<(), StoreError> {
         let mut after = String::new();
         let mut read_page = |transaction: &Transaction<'_>| {
-            let mut query = transaction.prepare_cached(
-                "SELECT nodes, iterations, win, draw, loss, position FROM evaluations
-                 WHERE run = ?1 AND position > ?2 ORDER BY position LIMIT ?3",
-            )?;
-            let mut rows = query.query(params![find_run(transaction, settings)?, after, PAGE])?;
+            let sql =
+                format!("{SELECT} WHERE run = ?1 AND position > ?2 ORDER BY position LIMIT ?3");
+            let mut query = transaction.prepare_cached(&sql)?;
+            let mut rows =
+                query.query(params![runs::find_id(transaction, settings)?, after, PAGE])?;
             let mut count = 0;
             while let Some(row) = rows.next()? {
-                row.get_ref(5)?.as_str()?.clone_into(&mut after);
-                visit(Key::parse(&after).map_err(damaged_row)?, row)?;
+                row.get_ref(0)?.as_str()?.clone_into(&mut after);
+                visit(Key::parse(&after).map_err(Cause::damaged)?, row)?;
                 count += 1;
             }
             Ok(count)

@@ -1,4 +1,4 @@
--- Format version 1, described in docs/store.md.
+-- Makes a store of format 1. A new store goes through this and every later step.
 
 CREATE TABLE runs (
     id           INTEGER PRIMARY KEY,

@@ -1,42 +1,78 @@
 //! Matches and their games.
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::types::ValueRef;
+use rusqlite::{Row, Transaction, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Problem, Store, StoreError};
-use crate::record::Game;
+use super::{Cause, Store, StoreError, checksum};
+use crate::record::{Files, Game};
 
-pub(super) const INSERT: &str = "INSERT OR IGNORE INTO games VALUES (?1, ?2, ?3)";
 const PAGE: usize = 200;
+
+const SELECT: &str = "SELECT id, fingerprint, files, take, plan, files_recorded,
+                      (SELECT count(*) FROM games WHERE match = id) FROM matches";
+
+/// What makes two matches the same.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct MatchKey {
+    pub fingerprint: String,
+    /// Each player's; empty if none has any.
+    pub files: Vec<Files>,
+}
 
 /// A stored match, with its plan as `P`.
 #[derive(Debug, Clone)]
 pub(crate) struct StoredMatch<P> {
     pub id: i64,
-    /// Counts the matches with one fingerprint, from 1.
+    pub key: MatchKey,
+    /// Counts the matches with one key, from 1.
     pub take: u32,
     pub plan: P,
+    /// False for a match from format 1, until its engines continue it.
+    pub files_recorded: bool,
     pub games: u64,
 }
 
-const SELECT_MATCHES: &str =
-    "SELECT id, take, plan, (SELECT count(*) FROM games WHERE match = id) FROM matches";
-
-fn read_match<P: DeserializeOwned>(row: &Row<'_>) -> Result<StoredMatch<P>, Problem> {
+fn read_match<P: DeserializeOwned>(row: &Row<'_>) -> Result<StoredMatch<P>, Cause> {
     Ok(StoredMatch {
         id: row.get(0)?,
-        take: row.get(1)?,
-        plan: serde_json::from_str(row.get_ref(2)?.as_str()?)?,
-        games: row.get(3)?,
+        key: MatchKey {
+            fingerprint: row.get(1)?,
+            files: serde_json::from_str(row.get_ref(2)?.as_str()?)?,
+        },
+        take: row.get(3)?,
+        plan: serde_json::from_str(row.get_ref(4)?.as_str()?)?,
+        files_recorded: row.get(5)?,
+        games: row.get(6)?,
     })
+}
+
+/// Gives the id of the match with the same key and take, which is added if need be. Its plan is
+/// replaced by this one if that is `newer`, or else if it has more pairs.
+pub(super) fn add<P: Serialize>(
+    transaction: &Transaction<'_>,
+    stored: &StoredMatch<P>,
+    newer: bool,
+) -> Result<i64, Cause> {
+    let (files, plan) =
+        (serde_json::to_string(&stored.key.files)?, serde_json::to_string(&stored.plan)?);
+    Ok(transaction.query_row(
+        "INSERT INTO matches (fingerprint, files, take, plan, files_recorded) VALUES (?1, ?2, ?3, ?4, ?5)
+         ON CONFLICT DO UPDATE SET
+             plan = iif(?6 OR excluded.plan ->> 'pairs' > plan ->> 'pairs', excluded.plan, plan),
+             files_recorded = max(files_recorded, excluded.files_recorded)
+         RETURNING id",
+        params![stored.key.fingerprint, files, stored.take, plan, stored.files_recorded, newer],
+        |row| row.get(0),
+    )?)
 }
 
 impl Store {
     pub(crate) fn matches<P: DeserializeOwned>(&self) -> Result<Vec<StoredMatch<P>>, StoreError> {
         self.read(|transaction| {
             transaction
-                .prepare(&format!("{SELECT_MATCHES} ORDER BY id"))?
+                .prepare(&format!("{SELECT} ORDER BY id"))?
                 .query_and_then([], read_match)?
                 .collect()
         })
@@ -44,63 +80,70 @@ impl Store {
 
     pub(crate) fn latest_match<P: DeserializeOwned>(
         &self,
-        fingerprint: &str,
+        key: &MatchKey,
     ) -> Result<Option<StoredMatch<P>>, StoreError> {
         self.read(|transaction| {
-            let sql = format!("{SELECT_MATCHES} WHERE fingerprint = ?1 ORDER BY take DESC LIMIT 1");
-            transaction.query_row(&sql, [fingerprint], |row| Ok(read_match(row))).optional()?.transpose()
+            let sql = format!(
+                "{SELECT} WHERE fingerprint = ?1 AND files = ?2 ORDER BY take DESC LIMIT 1"
+            );
+            let key = params![key.fingerprint, serde_json::to_string(&key.files)?];
+            transaction.prepare(&sql)?.query_and_then(key, read_match)?.next().transpose()
         })
     }
 
-    /// Finds or begins a match, and notes its plan, which may have grown longer.
+    /// Finds or begins a match, and notes its plan, which may have grown longer. Gives its id.
     pub(crate) fn begin_match(
         &self,
-        fingerprint: &str,
+        key: MatchKey,
         take: u32,
         plan: &impl Serialize,
     ) -> Result<i64, StoreError> {
+        let stored = StoredMatch { id: 0, key, take, plan, files_recorded: true, games: 0 };
+        self.write(|transaction| add(transaction, &stored, true))
+    }
+
+    /// Gives match `id` from format 1 the files of the engines that continue it.
+    pub(crate) fn record_match_files(&self, id: i64, files: &[Files]) -> Result<(), StoreError> {
         self.write(|transaction| {
-            Ok(transaction.query_row(
-                "INSERT INTO matches (fingerprint, take, plan) VALUES (?1, ?2, ?3)
-                 ON CONFLICT DO UPDATE SET plan = excluded.plan RETURNING id",
-                params![fingerprint, take, serde_json::to_string(plan)?],
-                |row| row.get(0),
-            )?)
+            let sql = "UPDATE OR IGNORE matches SET files = ?2, files_recorded = 1 WHERE id = ?1 AND NOT files_recorded";
+            Ok(transaction.execute(sql, params![id, serde_json::to_string(files)?]).map(drop)?)
         })
     }
 
     /// Where another process has saved the same game first, its game stays.
     pub(crate) fn save_games(&self, match_id: i64, games: &[Game]) -> Result<(), StoreError> {
         self.write(|transaction| {
-            let mut insert = transaction.prepare_cached(INSERT)?;
+            let mut insert =
+                transaction.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)")?;
             for game in games {
-                insert.execute(params![match_id, game.number, serde_json::to_string(game)?])?;
+                let (number, record) =
+                    (ValueRef::Integer(game.number.cast_signed()), serde_json::to_string(game)?);
+                checksum::insert(&mut insert, match_id, &[number, record.as_str().into()])?;
             }
             Ok(())
         })
     }
 
     /// The games of a match in schedule order, a few at a time.
-    pub(crate) fn games(&self, match_id: i64) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
+    pub(crate) fn games(
+        &self,
+        match_id: i64,
+    ) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
+        let read = |row: &Row<'_>| {
+            checksum::verify(row)?;
+            Ok(serde_json::from_str(row.get_ref(1)?.as_str()?)?)
+        };
         let mut next = Some(0);
         let pages = std::iter::from_fn(move || {
             let from = next.take()?;
             let page: Result<Vec<Game>, _> = self.read(|transaction| {
                 let mut query = transaction.prepare_cached(
-                    "SELECT record FROM games WHERE match = ?1 AND number >= ?2 ORDER BY number LIMIT ?3",
+                    "SELECT number, record, checksum FROM games WHERE match = ?1 AND number >= ?2 ORDER BY number LIMIT ?3",
                 )?;
-                query
-                    .query_and_then(params![match_id, from, PAGE], |row| {
-                        Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?)
-                    })?
-                    .collect()
+                query.query_and_then(params![match_id, from, PAGE], read)?.collect()
             });
-            next = page
-                .as_ref()
-                .ok()
-                .and_then(|games| games.last())
-                .map(|last| last.number.saturating_add(1))
-                .filter(|&next| next > from);
+            let last = page.as_ref().ok().and_then(|games| games.last());
+            next = last.map(|last| last.number.saturating_add(1)).filter(|&next| next > from);
             Some(page)
         });
         itertools::Itertools::flatten_ok(pages)

@@ -1,91 +1,140 @@
 //! Copying other stores into this one.
 
-use std::path::PathBuf;
+use std::path::Path;
 
+use itertools::Itertools;
 use rusqlite::types::ValueRef;
-use rusqlite::{Transaction, params, params_from_iter};
+use rusqlite::{Transaction, params_from_iter};
 
-use super::evaluations::add_run;
-use super::shards::write_note;
-use super::{Problem, Store, StoreError};
+use super::{Cause, Store, StoreError, checksum, games, runs, shards};
+use crate::record::Files;
 
 /// Shards interleave, so a merge writes all over the file. This many KiB of it are kept in memory.
 const CACHE: i64 = 96 << 10;
 
-/// Rows that a merge added, and rows that were already there.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Merged {
+/// What a merge did.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The stores that were read.
+    pub stores: usize,
+    /// The evaluations that were added.
     pub evaluations: u64,
+    /// The games that were added.
     pub games: u64,
+    /// The evaluations and games that were there already.
     pub already_held: u64,
 }
 
+/// A table whose rows belong to a run or a match.
+struct Rows {
+    table: &'static str,
+    owner: &'static str,
+    /// Those between the owner and the checksum.
+    columns: &'static str,
+    /// What to do about a row that is there already.
+    on_conflict: &'static str,
+}
+
+impl Rows {
+    const fn of_run(table: &'static str, columns: &'static str) -> Rows {
+        Rows { table, owner: "run", columns, on_conflict: "NOTHING" }
+    }
+}
+
+const EVALUATIONS: Rows =
+    Rows::of_run("evaluations", "position, nodes, iterations, win, draw, loss, pv");
+const OTHER_SEARCHES: [Rows; 3] = [
+    Rows::of_run("best_lines", "position, count, lines"),
+    Rows::of_run("openings", "position, opening"),
+    Rows {
+        on_conflict: "UPDATE SET (nodes, iterations, checksum) = (excluded.nodes, excluded.iterations, excluded.checksum)
+                      WHERE excluded.nodes > nodes",
+        ..Rows::of_run("stopped_searches", "position, nodes, iterations")
+    },
+];
+const GAMES: Rows = Rows { owner: "match", ..Rows::of_run("games", "number, record") };
+
 impl Store {
-    /// Adds all that `sources` hold, or on any error nothing. Runs and matches are joined only
+    /// Adds all that the `sources` hold, or on any error nothing. Runs and matches are joined only
     /// where their settings are equal, and a row that is already here stays as it is.
-    pub(crate) fn merge(
+    ///
+    /// A source from format 1 may come with the files to take its engines to have had.
+    pub(crate) fn merge<'a>(
         &self,
-        sources: &[PathBuf],
-        mut on_source: impl FnMut(),
+        sources: impl IntoIterator<Item = (&'a Path, Option<&'a [Files]>)>,
+        mut on_source: impl FnMut(usize),
     ) -> Result<Merged, StoreError> {
-        self.with_connection(|connection| Ok(connection.pragma_update(None, "cache_size", -CACHE)?))?;
+        self.with_database(|database| {
+            Ok(database.connection.pragma_update(None, "cache_size", -CACHE)?)
+        })?;
         self.write(|transaction| {
             let mut merged = Merged::default();
-            for path in sources {
+            for (path, files) in sources {
                 let source = Store::open_existing(path)?;
                 source.check_for_damage()?;
-                copy_store(&source, transaction, &mut merged)?;
-                on_source();
+                copy_store(&source, files, transaction, &mut merged)?;
+                merged.stores += 1;
+                on_source(merged.stores);
             }
             Ok(merged)
         })
     }
 }
 
-fn copy_store(source: &Store, into: &Transaction<'_>, merged: &mut Merged) -> Result<(), Problem> {
-    for run in source.runs()? {
-        let id = add_run(into, &run.settings, &run.origin, run.requested)?;
-        let select =
-            "SELECT position, nodes, iterations, win, draw, loss, pv FROM evaluations WHERE run = ?1";
-        let (added, held) = copy_rows(source, (select, run.id), into, (super::evaluations::INSERT, id))?;
+fn copy_store(
+    source: &Store,
+    files: Option<&[Files]>,
+    into: &Transaction<'_>,
+    merged: &mut Merged,
+) -> Result<(), Cause> {
+    for mut run in source.runs()? {
+        if let (None, Some([files])) = (&run.offered, files) {
+            run.settings.engine.files = files.clone();
+        }
+        let ids = (run.id, runs::add(into, &run)?);
+        let (added, held) = copy_rows(&EVALUATIONS, source, into, ids)?;
         merged.evaluations += added;
         merged.already_held += held;
+        OTHER_SEARCHES.iter().try_for_each(|rows| copy_rows(rows, source, into, ids).map(drop))?;
     }
-    let matches: Vec<(i64, String, u32, String)> = source.read(|transaction| {
-        let mut query = transaction.prepare("SELECT id, fingerprint, take, plan FROM matches")?;
-        Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
-    })?;
-    for (source_id, fingerprint, take, plan) in matches {
-        let id = into.query_row(
-            "INSERT INTO matches (fingerprint, take, plan) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
-             SET plan = iif(excluded.plan ->> 'pairs' > plan ->> 'pairs', excluded.plan, plan) RETURNING id",
-            params![fingerprint, take, plan],
-            |row| row.get(0),
-        )?;
-        let select = "SELECT number, record FROM games WHERE match = ?1";
-        let (added, held) = copy_rows(source, (select, source_id), into, (super::games::INSERT, id))?;
+    for mut stored in source.matches::<serde_json::Value>()? {
+        if let (false, Some(files)) = (stored.files_recorded, files) {
+            (stored.key.files, stored.files_recorded) = (files.to_vec(), true);
+        }
+        let (added, held) =
+            copy_rows(&GAMES, source, into, (stored.id, games::add(into, &stored, false)?))?;
         merged.games += added;
         merged.already_held += held;
     }
-    source.shard_notes()?.iter().try_for_each(|note| write_note(into, note))
+    source.shard_notes()?.iter().try_for_each(|note| shards::add(into, note))
 }
 
-/// Each statement comes with the id of the run or match on its side. Gives the rows added and passed over.
+/// Copies the rows of the run or match with id `from` to that with id `to`. Gives how many were
+/// added and how many passed over.
 fn copy_rows(
+    rows: &Rows,
     source: &Store,
-    (select, from): (&str, i64),
     into: &Transaction<'_>,
-    (insert, to): (&str, i64),
-) -> Result<(u64, u64), Problem> {
-    let mut insert = into.prepare_cached(insert)?;
+    (from, to): (i64, i64),
+) -> Result<(u64, u64), Cause> {
+    let Rows { table, owner, columns, on_conflict } = rows;
+    let count = columns.split(',').count() + 1;
+    let places = std::iter::repeat_n("?", count + 1).format(", ");
+    let mut insert = into.prepare_cached(&format!(
+        "INSERT INTO {table} VALUES ({places}) ON CONFLICT DO {on_conflict}"
+    ))?;
     let copy = |transaction: &Transaction<'_>| {
-        let mut select = transaction.prepare(select)?;
-        let columns = select.column_count();
+        let mut select = transaction
+            .prepare(&format!("SELECT {columns}, checksum FROM {table} WHERE {owner} = ?"))?;
         let mut rows = select.query([from])?;
         let (mut added, mut held) = (0, 0);
         while let Some(row) = rows.next()? {
-            let values = (0..columns).map(|column| row.get_ref_unwrap(column));
-            match insert.execute(params_from_iter([ValueRef::Integer(to)].into_iter().chain(values))) {
+            checksum::verify(row)?;
+            let values = (0..count).map(|column| row.get_ref_unwrap(column));
+            match insert
+                .execute(params_from_iter([ValueRef::Integer(to)].into_iter().chain(values)))
+            {
                 Ok(0) => held += 1,
                 Ok(_) => added += 1,
                 // Passed out separately, since this is no fault of the source.

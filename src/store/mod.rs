@@ -1,23 +1,48 @@
-//! The SQLite file that keeps evaluations and games. No other module knows SQL.
+//! The SQLite file that keeps evaluations and games.
+//!
+//! A store can be read without any engine:
+//!
+//! ```
+//! # fn main() -> Result<(), fractal960::StoreError> {
+//! let store = fractal960::atlas::store()?;
+//! let run = store.run(1)?.unwrap();
+//! let rows = store.rows(&run, &store.starts(&run)?)?;
+//! assert_eq!(rows.len(), 960);
+//! # Ok(())
+//! # }
+//! ```
 
+// No other module knows SQL.
+
+mod checksum;
+mod error;
 mod evaluations;
 mod games;
+mod lines;
+mod location;
 mod merge;
+mod migrate;
 mod open;
 mod recorder;
+mod runs;
 mod shards;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-pub(crate) use evaluations::Run;
-pub(crate) use games::StoredMatch;
-pub(crate) use open::is_database;
+use error::Cause;
+pub use error::{StoreError, StoreErrorKind};
+pub(crate) use games::{MatchKey, StoredMatch};
+pub use location::StoreLocation;
+pub use merge::Merged;
+pub use open::is_database;
 pub(crate) use recorder::Recorder;
+pub use runs::{Run, RunSize};
 pub(crate) use shards::ShardNote;
+
+pub use crate::record::Settings;
 
 /// A file of evaluations and games. Clones share one connection, and processes may share the file.
 #[derive(Debug, Clone)]
@@ -26,127 +51,97 @@ pub struct Store(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     path: PathBuf,
-    connection: Mutex<Connection>,
+    database: Mutex<Database>,
+}
+
+#[derive(Debug)]
+struct Database {
+    connection: Connection,
+    /// The file's format when we last looked.
+    format: u32,
     /// The whole file has been checked for damage.
-    sound: AtomicBool,
+    is_sound: bool,
 }
 
-/// Why a store cannot be opened, read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("the store {} {problem}", .path.display())]
-pub struct StoreError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Problem {
-    #[error("does not exist")]
-    Missing,
-    #[error("is not a fractal960 store, and was left as it is; name another file with --db")]
-    Foreign,
-    #[error(
-        "has format {0}, which is newer than this release reads, and was left as it is; upgrade fractal960, or name another file with --db"
-    )]
-    Newer(u32),
-    #[error("is damaged ({0}), and was left as it is; restore a backup, or name another file with --db")]
-    Damaged(String),
-    #[error("cannot be used: {0}")]
-    Unusable(String),
-    #[error("is unchanged, because {0}")]
-    OtherStore(Box<StoreError>),
-}
-
-impl From<StoreError> for Problem {
-    fn from(error: StoreError) -> Problem {
-        Problem::OtherStore(Box::new(error))
-    }
-}
-
-impl From<rusqlite::Error> for Problem {
-    fn from(error: rusqlite::Error) -> Problem {
-        use rusqlite::Error::{
-            FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, SqlInputError,
-        };
-        let text = error.to_string();
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
-                Problem::Damaged(text)
+impl Database {
+    fn check_for_damage(&mut self) -> Result<(), Cause> {
+        if !self.is_sound {
+            let finding: String =
+                self.connection.query_row("PRAGMA main.quick_check(1)", [], |row| row.get(0))?;
+            self.is_sound = finding == "ok";
+            if !self.is_sound {
+                return Err(Cause::damaged(finding));
             }
-            Some(ErrorCode::DatabaseBusy) => Problem::Unusable("another program keeps it locked".into()),
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Problem::Unusable(format!(
-                "{text}; what it held is safe, so make room and run the same command again"
-            )),
-            _ => match error {
-                FromSqlConversionFailure(..)
-                | IntegralValueOutOfRange(..)
-                | InvalidColumnType(..)
-                | SqlInputError { .. } => Problem::Damaged(crate::text::excerpt(&text)),
-                _ => Problem::Unusable(text),
-            },
         }
-    }
-}
-
-impl From<rusqlite::types::FromSqlError> for Problem {
-    fn from(error: rusqlite::types::FromSqlError) -> Problem {
-        Problem::Damaged(error.to_string())
-    }
-}
-
-impl From<serde_json::Error> for Problem {
-    fn from(error: serde_json::Error) -> Problem {
-        Problem::Damaged(error.to_string())
-    }
-}
-
-impl From<std::io::Error> for Problem {
-    fn from(error: std::io::Error) -> Problem {
-        Problem::Unusable(error.to_string())
+        Ok(())
     }
 }
 
 impl Store {
-    pub(crate) fn path(&self) -> &Path {
+    /// Its file, or a description if it has none.
+    pub fn path(&self) -> &Path {
         &self.0.path
     }
 
-    fn with_connection<T>(
+    /// The format that the file has. An older one changes to the present one with the first write.
+    pub fn format(&self) -> Result<u32, StoreError> {
+        self.read(|transaction| migrate::format(transaction))
+    }
+
+    /// Reads the whole file, once, and checks its structure. Every write does that first.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged.
+    pub fn check_for_damage(&self) -> Result<(), StoreError> {
+        self.with_database(Database::check_for_damage)
+    }
+
+    fn with_database<T>(
         &self,
-        work: impl FnOnce(&mut Connection) -> Result<T, Problem>,
+        work: impl FnOnce(&mut Database) -> Result<T, Cause>,
     ) -> Result<T, StoreError> {
-        let mut connection = self.0.connection.lock().unwrap_or_else(PoisonError::into_inner);
-        work(&mut connection).map_err(|problem| StoreError { path: self.0.path.clone(), problem })
+        let mut database = self.0.database.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&mut database).map_err(|cause| cause.at(self.path()))
     }
 
     /// Reads in one transaction, which keeps writers waiting and so should be short.
-    fn read<T>(&self, work: impl FnOnce(&Transaction<'_>) -> Result<T, Problem>) -> Result<T, StoreError> {
-        self.with_connection(|connection| work(&connection.transaction()?))
+    fn read<T>(
+        &self,
+        work: impl FnOnce(&Transaction<'_>) -> Result<T, Cause>,
+    ) -> Result<T, StoreError> {
+        self.with_database(|database| {
+            loop {
+                let transaction = database.connection.transaction()?;
+                if database.format == migrate::FORMAT
+                    || migrate::format(&transaction)? == database.format
+                {
+                    return work(&transaction);
+                }
+                // Another process has migrated the file.
+                drop(transaction);
+                database.format = migrate::format(&database.connection)?;
+                migrate::show_as_present(&database.connection, database.format)?;
+            }
+        })
     }
 
     /// Writes all or nothing, and never to a damaged file.
-    fn write<T>(&self, work: impl FnOnce(&Transaction<'_>) -> Result<T, Problem>) -> Result<T, StoreError> {
-        self.check_for_damage()?;
-        self.with_connection(|connection| {
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    fn write<T>(
+        &self,
+        work: impl FnOnce(&Transaction<'_>) -> Result<T, Cause>,
+    ) -> Result<T, StoreError> {
+        self.with_database(|database| {
+            database.check_for_damage()?;
+            if database.format < migrate::FORMAT {
+                migrate::migrate(&mut database.connection)?;
+                database.format = migrate::FORMAT;
+            }
+            let transaction =
+                database.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let result = work(&transaction)?;
             transaction.commit()?;
             Ok(result)
         })
-    }
-
-    /// Reads the whole file, once. Only writing waits for that, since reading can do no harm.
-    pub(crate) fn check_for_damage(&self) -> Result<(), StoreError> {
-        if self.0.sound.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        self.with_connection(|connection| {
-            match connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
-                verdict if verdict == "ok" => Ok(()),
-                verdict => Err(Problem::Damaged(crate::text::excerpt(&verdict))),
-            }
-        })?;
-        self.0.sound.store(true, Ordering::Relaxed);
-        Ok(())
     }
 }

@@ -6,16 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
+use rusqlite::{Connection, MAIN_DB};
 
-use super::{Problem, Shared, Store, StoreError};
+use super::migrate::{self, APPLICATION_ID, FORMAT};
+use super::{Cause, Database, Shared, Store, StoreError, StoreErrorKind};
 
 const MAGIC: &[u8; 16] = b"SQLite format 3\0";
-/// Marks an SQLite file as ours.
-const APPLICATION_ID: u32 = u32::from_be_bytes(*b"F960");
-/// Step `n` takes a store from format `n` to `n + 1`. Released steps never change.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
-const FORMAT: u32 = MIGRATIONS.len() as u32;
+
 /// Another process holds the lock for moments, or for a minute while it merges.
 const LOCK_PATIENCE: Duration = Duration::from_secs(300);
 
@@ -58,9 +55,14 @@ impl Store {
     }
 
     /// Like [`Store::open`], where creating a store would hide a mistyped name.
-    pub(crate) fn open_existing(path: &Path) -> Result<Store, StoreError> {
+    ///
+    /// # Errors
+    ///
+    /// As for [`Store::open`]; also if there is no such file.
+    pub fn open_existing(path: impl AsRef<Path>) -> Result<Store, StoreError> {
+        let path = path.as_ref();
         if !path.exists() {
-            return Err(StoreError { path: path.to_owned(), problem: Problem::Missing });
+            return Err(Cause(StoreErrorKind::Missing).at(path));
         }
         Store::open(path)
     }
@@ -78,62 +80,46 @@ impl Store {
     /// shared memory, so it is safe on network file systems, and a store is always one file.
     fn connect(
         path: &Path,
-        connect: impl FnOnce() -> Result<Connection, Problem>,
+        connect: impl FnOnce() -> Result<Connection, Cause>,
     ) -> Result<Store, StoreError> {
         let prepared = connect().and_then(|mut connection| {
             connection.busy_timeout(LOCK_PATIENCE)?;
-            migrate(&mut connection)?;
-            Ok(connection)
-        });
-        let path = path.to_owned();
-        match prepared {
-            Ok(connection) => {
-                Ok(Store(Arc::new(Shared { path, connection: connection.into(), sound: false.into() })))
+            connection.pragma_update(None, "temp_store", "memory")?;
+            if migrate::format(&connection)? == 0 {
+                migrate::migrate(&mut connection)?;
             }
-            Err(problem) => Err(StoreError { path, problem }),
-        }
+            let format = migrate::format(&connection)?;
+            migrate::show_as_present(&connection, format)?;
+            Ok(Database { connection, format, is_sound: false })
+        });
+        let database = prepared.map_err(|cause| cause.at(path))?.into();
+        Ok(Store(Arc::new(Shared { path: path.to_owned(), database })))
     }
 }
 
 /// Looks at the bytes, because merely opening another program's database can write to it.
-fn check_header(path: &Path) -> Result<(), Problem> {
+fn check_header(path: &Path) -> Result<(), Cause> {
     let mut header = Vec::new();
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        Ok(metadata) if !metadata.is_file() => return Err(Problem::Foreign),
+        Ok(metadata) if !metadata.is_file() => return Err(Cause(StoreErrorKind::Foreign)),
         _ => File::open(path)?.take(100).read_to_end(&mut header)?,
     };
     let word = |offset: usize| header.get(offset..)?.first_chunk().copied().map(u32::from_be_bytes);
     match (word(68), word(60)) {
         _ if header.is_empty() => Ok(()),
-        _ if !header.starts_with(MAGIC) => Err(Problem::Foreign),
-        (Some(APPLICATION_ID), Some(format)) if format > FORMAT => Err(Problem::Newer(format)),
+        _ if !header.starts_with(MAGIC) => Err(Cause(StoreErrorKind::Foreign)),
+        (Some(APPLICATION_ID), Some(format)) if format > FORMAT => {
+            Err(Cause(StoreErrorKind::Newer(format)))
+        }
         (Some(APPLICATION_ID), Some(1..)) => Ok(()),
-        (Some(APPLICATION_ID) | None, _) => Err(Problem::Damaged("its header is broken".into())),
-        _ => Err(Problem::Foreign),
+        (Some(APPLICATION_ID) | None, _) => Err(Cause::damaged("its header is broken")),
+        _ => Err(Cause(StoreErrorKind::Foreign)),
     }
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Problem> {
-    let format = |connection: &Connection| {
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
-    };
-    if format(connection)? == FORMAT {
-        return Ok(());
-    }
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    // Another process may have done the work while we waited for the lock.
-    let found = format(&transaction)?;
-    for step in MIGRATIONS.get(found as usize..).ok_or(Problem::Newer(found))? {
-        transaction.execute_batch(step)?;
-    }
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", FORMAT)?;
-    Ok(transaction.commit()?)
-}
-
-/// Whether the file is an SQLite database, ours or not.
-pub(crate) fn is_database(path: &Path) -> bool {
+/// Whether the file is an SQLite database, ours or not, which no output should replace.
+pub fn is_database(path: &Path) -> bool {
     let mut magic = [0; MAGIC.len()];
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()

@@ -1,15 +1,20 @@
 //! Which parts of which jobs a store holds.
 
-use rusqlite::{Transaction, params};
+use rusqlite::{Row, Transaction, params};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
 
-use super::{Problem, Store, StoreError};
+use super::{Cause, Store, StoreError};
+use crate::record::Files;
 use crate::shard::Shard;
 
 /// The note that a shard leaves in its store.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct ShardNote {
-    /// The same for all shards of a job, and for no others.
+    /// With `files`, the same for all shards of a job and for no others.
     pub job: String,
+    /// Each engine's; empty if none has any, and `None` if the note is from format 1.
+    pub files: Option<Vec<Files>>,
     pub shard: Shard,
     /// The job, for people.
     pub description: String,
@@ -18,50 +23,67 @@ pub(crate) struct ShardNote {
     pub finished: bool,
 }
 
-fn read_notes(transaction: &Transaction<'_>) -> Result<Vec<ShardNote>, Problem> {
-    let mut query = transaction
-        .prepare("SELECT job, number, count, description, work, finished FROM shards ORDER BY job, number")?;
-    let notes = query.query_and_then([], |row| {
-        let shard = format!("{}/{}", row.get::<_, u32>(1)?, row.get::<_, u32>(2)?)
-            .parse()
-            .map_err(|_| Problem::Damaged("a shard has no valid number".into()))?;
-        Ok(ShardNote {
-            job: row.get(0)?,
-            shard,
-            description: row.get(3)?,
-            work: row.get(4)?,
-            finished: row.get(5)?,
-        })
-    })?;
-    notes.collect()
+impl ShardNote {
+    /// The note of an unfinished shard. `common` is all that the shards of its job have in common.
+    pub(crate) fn new(
+        shard: Shard,
+        common: impl Serialize,
+        files: Vec<Files>,
+        description: String,
+        work: u64,
+    ) -> ShardNote {
+        let job = hex::encode(Sha256::digest(serde_json::json!((common, shard.count)).to_string()));
+        ShardNote { job, files: Some(files), shard, description, work, finished: false }
+    }
 }
 
-pub(super) fn write_note(transaction: &Transaction<'_>, note: &ShardNote) -> Result<(), Problem> {
-    let sql = "INSERT INTO shards VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET finished = max(finished, excluded.finished)";
-    transaction.prepare_cached(sql)?.execute(params![
-        note.job,
-        note.shard.number,
-        note.shard.count,
-        note.description,
-        note.work,
-        note.finished
-    ])?;
-    Ok(())
+fn read_note(row: &Row<'_>) -> Result<ShardNote, Cause> {
+    let files = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
+    Ok(ShardNote {
+        job: row.get(0)?,
+        files: row.get::<_, bool>(7)?.then_some(files),
+        shard: Shard::new(row.get(2)?, row.get(3)?)
+            .ok_or_else(|| Cause::damaged("a shard has no valid number"))?,
+        description: row.get(4)?,
+        work: row.get(5)?,
+        finished: row.get(6)?,
+    })
+}
+
+pub(super) fn add(transaction: &Transaction<'_>, note: &ShardNote) -> Result<(), Cause> {
+    let sql = "INSERT INTO shards VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+               SET finished = max(finished, excluded.finished), files_recorded = max(files_recorded, excluded.files_recorded)";
+    let ShardNote { job, files, shard, description, work, finished } = note;
+    let files_json = serde_json::to_string(files.as_deref().unwrap_or_default())?;
+    let values = params![
+        job,
+        files_json,
+        shard.number,
+        shard.count,
+        description,
+        work,
+        finished,
+        files.is_some()
+    ];
+    Ok(transaction.prepare_cached(sql)?.execute(values).map(drop)?)
 }
 
 impl Store {
     pub(crate) fn shard_notes(&self) -> Result<Vec<ShardNote>, StoreError> {
-        self.read(read_notes)
+        let sql = "SELECT job, files, number, count, description, work, finished, files_recorded
+                   FROM shards ORDER BY job, number, files_recorded";
+        self.read(|transaction| transaction.prepare(sql)?.query_and_then([], read_note)?.collect())
     }
 
     /// A shard that was once finished stays so.
     pub(crate) fn note_shard(&self, note: &ShardNote) -> Result<(), StoreError> {
-        self.write(|transaction| write_note(transaction, note))
+        self.write(|transaction| add(transaction, note))
     }
 
     /// The games held, or the evaluations of the fullest run, as a measure of a shard's progress.
     pub(crate) fn work_done(&self) -> Result<u64, StoreError> {
-        let sql = "SELECT (SELECT count(*) FROM games) + coalesce((SELECT max(held) FROM (SELECT count(*) AS held FROM evaluations GROUP BY run)), 0)";
+        let sql = "SELECT (SELECT count(*) FROM games)
+                   + coalesce((SELECT max(held) FROM (SELECT count(*) AS held FROM evaluations GROUP BY run)), 0)";
         self.read(|transaction| Ok(transaction.query_row(sql, [], |row| row.get(0))?))
     }
 }

@@ -1,26 +1,30 @@
 //! The solver against the referee, against known facts, and against Syzygy.
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use shakmaty::{Chess, Color, EnPassantMode, Position};
 use shakmaty_syzygy::Wdl;
 
 use super::solve::position_at;
 use super::*;
-use crate::rules::RuleSet;
+use crate::rules::{Referee, RuleSet, Rules};
 use crate::seed::{Purpose, Random, Seed};
+use crate::start::Start;
 
 fn three_men(rules: Rules) -> (Tables, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let tables = Tables::in_folder(folder.path(), rules);
-    tables.build(&tables.lacking(tables.expected()), |_| {}).unwrap();
+    tables.build(&tables.expected(), |_| {}).unwrap();
     (tables, folder)
 }
 
 /// A legal position of the ending in any orientation, with either colour the stronger.
 fn any_position(material: Material, random: &mut Random) -> Chess {
-    let position = std::iter::repeat_with(|| position_at(material, random.below(material.positions())))
-        .flatten()
-        .next()
-        .unwrap();
+    let position =
+        std::iter::repeat_with(|| position_at(material, random.below(material.positions())))
+            .flatten()
+            .next()
+            .unwrap();
     turned(&position, random.below(8), material)
 }
 
@@ -52,8 +56,8 @@ fn assert_play_bears_out(tables: &Tables, material: Material, games: usize) {
         while referee.ending().is_none() {
             referee.play(tables.rank_moves(&referee).unwrap()[0].0);
         }
-        let promised = tables.probe(&start).unwrap().prospect.outcome(start.turn());
-        assert_eq!(referee.ending().unwrap().outcome, promised, "{}", crate::Start::from_position(&start));
+        let promised = tables.probe(&start).unwrap().value.outcome(start.turn());
+        assert_eq!(referee.ending().unwrap().outcome, promised, "{}", Start::from_position(&start));
     }
 }
 
@@ -63,7 +67,8 @@ fn extreme_tables_hold_up_in_play_and_say_what_the_docs_say() {
     for material in tables.expected() {
         assert_play_bears_out(&tables, material, 60);
     }
-    let longest = |ending: &str| tables.census(ending.parse().unwrap()).unwrap().map(|census| census.longest);
+    let longest =
+        |ending: &str| tables.census(ending.parse().unwrap()).unwrap().map(|census| census.longest);
     assert_eq!(
         longest("KNvK"),
         shakmaty::ByColor { white: 4, black: 5 },
@@ -85,18 +90,18 @@ fn standard_tables_agree_with_syzygy() {
     let mut syzygy = shakmaty_syzygy::Tablebase::<Chess>::new();
     syzygy.add_directory(std::env::var("SYZYGY_PATH").unwrap()).unwrap();
     let tables = Tables::new(Rules::default());
-    tables.build(&tables.lacking(Material::all()), |_| {}).unwrap();
+    tables.build(&Material::all(), |_| {}).unwrap();
     let compare = |position: Chess| {
         let theirs = match syzygy.probe_wdl_after_zeroing(&position).unwrap() {
-            Wdl::Win => Prospect::Win,
-            Wdl::Loss => Prospect::Loss,
-            _ => Prospect::Draw,
+            Wdl::Win => GameValue::Win,
+            Wdl::Loss => GameValue::Loss,
+            _ => GameValue::Draw,
         };
         assert_eq!(
-            tables.probe(&position).unwrap().prospect,
+            tables.probe(&position).unwrap().value,
             theirs,
             "{}",
-            crate::Start::from_position(&position)
+            Start::from_position(&position)
         );
     };
     let check = |material: Material| {
@@ -106,7 +111,10 @@ fn standard_tables_agree_with_syzygy() {
         }
         let ways = (0..8).filter(|way| material.pawns() == 0 || way & 2 == 0).collect_vec();
         let legal = (0..material.positions()).filter_map(|index| position_at(material, index));
-        legal.cartesian_product(ways).map(|(position, way)| compare(turned(&position, way, material))).count()
+        legal
+            .cartesian_product(ways)
+            .map(|(position, way)| compare(turned(&position, way, material)))
+            .count()
     };
     println!("{} positions agree", Material::all().into_par_iter().map(check).sum::<usize>());
 }
@@ -115,6 +123,8 @@ fn standard_tables_agree_with_syzygy() {
 #[ignore = "a benchmark runs this: it takes minutes"]
 fn extreme_tables_of_four_men_hold_up_in_play() {
     let tables = Tables::new(Rules::new(RuleSet::Extreme));
-    tables.build(&tables.lacking(Material::all()), |_| {}).unwrap();
-    Material::all().into_par_iter().for_each(|material| assert_play_bears_out(&tables, material, 300));
+    tables.build(&Material::all(), |_| {}).unwrap();
+    Material::all()
+        .into_par_iter()
+        .for_each(|material| assert_play_bears_out(&tables, material, 300));
 }

@@ -4,17 +4,21 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use shakmaty::{Board, Color, Piece, Role, Square};
+use shakmaty::{Board, Chess, Color, Piece, Position, Role, Square};
 
-pub(crate) const MOST_MEN: usize = 4;
-const BESIDE_THE_KING: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+use crate::text::ParseError;
+
+/// The most men in a table, kings included.
+pub const MOST_MEN: usize = 4;
+const BESIDE_THE_KING: [Role; 5] =
+    [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
 
 /// The squares of an ending's men, in the order of [`Material::men`].
 pub(super) type Squares = [Square; MOST_MEN];
 
 /// An ending of three or four men. White has the most men, or else the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Material {
+pub struct Material {
     /// Pawns, kings and pieces, in that order. Pawns come first so that positions with the same
     /// pawns lie together.
     men: [Piece; MOST_MEN],
@@ -23,9 +27,11 @@ pub(crate) struct Material {
 
 impl Material {
     /// Every ending, each after those that it can turn into.
-    pub(crate) fn all() -> Vec<Material> {
-        let pieces =
-            Color::ALL.into_iter().cartesian_product(BESIDE_THE_KING).map(|(color, role)| role.of(color));
+    pub fn all() -> Vec<Material> {
+        let pieces = Color::ALL
+            .into_iter()
+            .cartesian_product(BESIDE_THE_KING)
+            .map(|(color, role)| role.of(color));
         let extras = (1..=2).flat_map(|count| pieces.clone().combinations_with_replacement(count));
         extras
             .filter_map(|extras| Material::with_kings(extras.into_iter()))
@@ -35,22 +41,42 @@ impl Material {
             .collect()
     }
 
+    /// The endings to build so that the tables cover all that can follow from `position`.
+    pub fn needed_for(position: &Chess) -> Vec<Material> {
+        match position.board().occupied().count() {
+            ..=MOST_MEN => {
+                Material::of(position.board()).map(|(material, _)| material).into_iter().collect()
+            }
+            _ => Material::all(),
+        }
+    }
+
     /// The ending of a board, and whether its colours are the other way round.
     pub(crate) fn of(board: &Board) -> Option<(Material, bool)> {
         Material::with_kings(
-            (board.occupied() & !board.kings()).into_iter().filter_map(|square| board.piece_at(square)),
+            (board.occupied() & !board.kings())
+                .into_iter()
+                .filter_map(|square| board.piece_at(square)),
         )
     }
 
     fn with_kings(mut extras: impl Iterator<Item = Piece>) -> Option<(Material, bool)> {
-        let (first, second, None) = (extras.next()?, extras.next(), extras.next()) else { return None };
+        let (first, second, None) = (extras.next()?, extras.next(), extras.next()) else {
+            return None;
+        };
         let strongest = second
-            .filter(|second| (second.role, second.color.is_white()) > (first.role, first.color.is_white()))
+            .filter(|second| {
+                (second.role, second.color.is_white()) > (first.role, first.color.is_white())
+            })
             .unwrap_or(first);
         let swapped = strongest.color.is_black();
         let turned = |piece: Piece| piece.role.of(piece.color ^ swapped);
-        let mut men =
-            [Color::White.king(), Color::Black.king(), turned(first), turned(second.unwrap_or(first))];
+        let mut men = [
+            Color::White.king(),
+            Color::Black.king(),
+            turned(first),
+            turned(second.unwrap_or(first)),
+        ];
         let count = 3 + usize::from(second.is_some());
         men[..count].sort_unstable_by_key(|piece| {
             (piece.role != Role::Pawn, std::cmp::Reverse(piece.role), piece.color.is_black())
@@ -73,7 +99,8 @@ impl Material {
 
     /// The endings that a capture or a promotion leads to.
     pub(super) fn successors(self) -> Vec<Material> {
-        let extras = self.men().iter().copied().filter(|piece| piece.role != Role::King).collect_vec();
+        let extras =
+            self.men().iter().copied().filter(|piece| piece.role != Role::King).collect_vec();
         let mut successors = Vec::new();
         for (place, piece) in extras.iter().enumerate() {
             let promotions = BESIDE_THE_KING[..4]
@@ -81,10 +108,14 @@ impl Material {
                 .filter(|_| piece.role == Role::Pawn)
                 .map(|role| Some(role.of(piece.color)));
             for replacement in promotions.chain([None]) {
-                let others =
-                    extras.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, &piece)| piece);
-                successors
-                    .extend(Material::with_kings(others.chain(replacement)).map(|(material, _)| material));
+                let others = extras
+                    .iter()
+                    .enumerate()
+                    .filter(|&(other, _)| other != place)
+                    .map(|(_, &piece)| piece);
+                successors.extend(
+                    Material::with_kings(others.chain(replacement)).map(|(material, _)| material),
+                );
             }
         }
         successors
@@ -153,13 +184,16 @@ impl fmt::Display for Material {
 }
 
 impl FromStr for Material {
-    type Err = &'static str;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Material, &'static str> {
+    fn from_str(text: &str) -> Result<Material, ParseError> {
         let letters = |name: &str| name.to_uppercase().replace('V', "");
-        let named =
-            Material::all().into_iter().find(|material| letters(&material.to_string()) == letters(text));
-        named.ok_or("write an ending of three or four men, the stronger side first, such as KPvK or KRvKN")
+        let named = Material::all()
+            .into_iter()
+            .find(|material| letters(&material.to_string()) == letters(text));
+        let advice =
+            "write an ending of three or four men, the stronger side first, such as KPvK or KRvKN";
+        named.ok_or_else(|| ParseError(advice.into()))
     }
 }
 
@@ -171,9 +205,8 @@ mod tests {
     fn there_are_35_endings_each_after_its_successors() {
         let all = Material::all();
         assert_eq!(all.len(), 35);
-        assert!(
-            all.iter()
-                .all(|material| material.successors().iter().all(|next| next.stage() < material.stage()))
-        );
+        assert!(all.iter().all(|material| {
+            material.successors().iter().all(|next| next.stage() < material.stage())
+        }));
     }
 }

@@ -8,11 +8,13 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use itertools::Itertools;
-use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, Position, PositionError, Role, Setup, attacks};
+use shakmaty::{
+    Bitboard, Board, CastlingMode, Chess, Color, Position, PositionError, Role, Setup, attacks,
+};
 
-use super::probe::Lookup;
-use super::verdict::{Default, Entry};
-use super::{Material, Prospect};
+use super::entry::{Entry, Fallback};
+use super::lookup::Lookup;
+use super::{GameValue, Material};
 use crate::rules::{FIFTY_MOVE_PLIES, Rules};
 
 /// In `open_moves`: the position is illegal or decided.
@@ -22,7 +24,8 @@ struct Solver<'a, L> {
     material: Material,
     smaller: &'a L,
     entries: Vec<Entry>,
-    /// For each position, how many moves have not yet been shown to let the opponent force something.
+    /// For each position, how many moves have not yet been shown to let the opponent force
+    /// something.
     open_moves: Vec<u8>,
 }
 
@@ -68,17 +71,25 @@ fn slices(material: Material) -> impl Iterator<Item = Range<usize>> {
     let steps_left = |&first: &usize| -> u32 {
         let squares = material.placement(first).0;
         (0..pawns)
-            .map(|pawn| 7 - u32::from(material.men()[pawn].color.relative_rank(squares[pawn].rank())))
+            .map(|pawn| {
+                7 - u32::from(material.men()[pawn].color.relative_rank(squares[pawn].rank()))
+            })
             .sum()
     };
-    (0..material.positions()).step_by(size).sorted_by_key(steps_left).map(move |first| first..first + size)
+    (0..material.positions())
+        .step_by(size)
+        .sorted_by_key(steps_left)
+        .map(move |first| first..first + size)
 }
 
 /// The position at an index, if it is legal.
 pub(super) fn position_at(material: Material, index: usize) -> Option<Chess> {
     let (squares, turn) = material.placement(index);
     let mut board = Board::empty();
-    squares.into_iter().zip(material.men()).for_each(|(square, &piece)| board.set_piece_at(square, piece));
+    squares
+        .into_iter()
+        .zip(material.men())
+        .for_each(|(square, &piece)| board.set_piece_at(square, piece));
     if board.occupied().count() < material.men().len() {
         return None;
     }
@@ -89,7 +100,8 @@ pub(super) fn position_at(material: Material, index: usize) -> Option<Chess> {
 }
 
 impl<L: Lookup> Solver<'_, L> {
-    /// Tries every move once. Gives the positions that are decided at once, and those decided in one ply.
+    /// Tries every move once. Gives the positions that are decided at once, and those decided in
+    /// one ply.
     fn look_forward(&mut self, slice: Range<usize>) -> Option<[Vec<u32>; 2]> {
         let mut frontiers = [Vec::new(), Vec::new()];
         for index in slice {
@@ -104,7 +116,7 @@ impl<L: Lookup> Solver<'_, L> {
     }
 
     fn first_look(&self, position: &Chess) -> Option<(Entry, u8)> {
-        let default = Default::of(position, self.rules()).prospect;
+        let fallback = Fallback::of(position, self.rules()).value;
         let moves = position.legal_moves();
         let ending = if moves.is_empty() {
             Some(self.rules().without_moves(position))
@@ -112,7 +124,7 @@ impl<L: Lookup> Solver<'_, L> {
             self.rules().by_material(position)
         };
         if let Some(ending) = ending {
-            let entry = match Prospect::of(ending.outcome, position.turn()).cmp(&default) {
+            let entry = match GameValue::of(ending.outcome, position.turn()).cmp(&fallback) {
                 Ordering::Greater => Entry::mover_forces(0),
                 Ordering::Less => Entry::opponent_forces(0),
                 Ordering::Equal => Entry::NOTHING_FORCED,
@@ -121,13 +133,16 @@ impl<L: Lookup> Solver<'_, L> {
         }
         let mut open_moves = moves.len() as u8;
         for &played in moves.iter().filter(|played| played.is_zeroing()) {
-            match self.verdict_of_move(position, played)?.prospect.cmp(&default) {
+            match self.look_up_move(position, played)?.value.cmp(&fallback) {
                 Ordering::Greater => return Some((Entry::mover_forces(1), CLOSED)),
                 Ordering::Less => open_moves -= 1,
                 Ordering::Equal => {}
             }
         }
-        Some((if open_moves == 0 { Entry::opponent_forces(1) } else { Entry::NOTHING_FORCED }, open_moves))
+        Some((
+            if open_moves == 0 { Entry::opponent_forces(1) } else { Entry::NOTHING_FORCED },
+            open_moves,
+        ))
     }
 
     /// What takes longer than fifty moves is never forced, so the work stops there.

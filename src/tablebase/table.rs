@@ -10,7 +10,7 @@ use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use super::verdict::Entry;
+use super::entry::Entry;
 
 const SIGNATURE: &[u8; 7] = b"F960TB\x01";
 const BLOCK: usize = 1 << 15;
@@ -27,14 +27,19 @@ struct Block {
 impl Table {
     fn from_packed(blocks: impl IntoIterator<Item = Vec<u8>>) -> Table {
         Table {
-            blocks: blocks.into_iter().map(|packed| Block { packed, entries: OnceLock::new() }).collect(),
+            blocks: blocks
+                .into_iter()
+                .map(|packed| Block { packed, entries: OnceLock::new() })
+                .collect(),
         }
     }
 
     pub(super) fn new(entries: &[Entry]) -> std::io::Result<Table> {
         let pack = |block: &[Entry]| {
             let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(2));
-            packer.write_all(&block.iter().map(|entry| entry.0.cast_unsigned()).collect::<Vec<_>>())?;
+            packer.write_all(
+                &block.iter().map(|entry| entry.0.cast_unsigned()).collect::<Vec<_>>(),
+            )?;
             packer.finish()
         };
         entries.chunks(BLOCK).map(pack).collect::<Result<Vec<_>, _>>().map(Table::from_packed)
@@ -51,7 +56,8 @@ impl Table {
     pub(crate) fn from_file(file: &[u8], name: &str, positions: usize) -> Option<Table> {
         let (checksum, body) = file.strip_prefix(SIGNATURE)?.split_first_chunk()?;
         let is_intact = u32::from_le_bytes(*checksum) == crc32fast::hash(body);
-        let (found, blocks): (&str, Vec<&[u8]>) = is_intact.then(|| postcard::from_bytes(body).ok())??;
+        let (found, blocks): (&str, Vec<&[u8]>) =
+            is_intact.then(|| postcard::from_bytes(body).ok())??;
         (found == name && blocks.len() == positions.div_ceil(BLOCK))
             .then(|| Table::from_packed(blocks.into_iter().map(Vec::from)))
     }

@@ -1,34 +1,48 @@
-//! Endgame tables of up to four men, for any rules. They are kept in the user's cache folder.
-
-mod census;
-#[cfg(test)]
-mod checks;
-mod material;
-mod probe;
-mod solve;
-pub(crate) mod table;
-mod verdict;
+//! The tables for one set of rules: where they are kept, and building those that are missing.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use shakmaty::{Chess, Move, Position};
 
-pub(crate) use material::{MOST_MEN, Material};
-use probe::Lookup;
-use table::Table;
-use verdict::Entry;
-pub(crate) use verdict::{Prospect, Verdict};
-
+use super::entry::Entry;
+use super::lookup::Lookup;
+use super::table::Table;
+use super::{MOST_MEN, Material, solve};
 use crate::formats::Output;
-use crate::rules::{Referee, Rules, Stalemate};
+use crate::rules::{Rules, Stalemate};
+
+/// Why tables cannot be built or consulted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// The position has too many men, or castling rights.
+    #[error("the tables hold positions of up to {MOST_MEN} men, without castling rights")]
+    NotCovered,
+    /// This table, or one that it leads to, is not built or cannot be read.
+    #[error("the table {0}, or one that it needs, is not built or cannot be read")]
+    Missing(Material),
+    /// A table was solved but not saved. It can be used for as long as its [`Tables`] last.
+    #[error(transparent)]
+    Save(#[from] io::Error),
+}
+
+/// How far the building of tables has come.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct BuildProgress {
+    /// The positions that are solved.
+    pub done: usize,
+    /// The positions of all the tables that are being built.
+    pub total: usize,
+}
 
 /// The tables for one set of rules. Each is read from its file when first needed.
-pub(crate) struct Tables {
-    rules: Rules,
+pub struct Tables {
+    pub(super) rules: Rules,
     folder: PathBuf,
     slots: Vec<Slot>,
 }
@@ -50,22 +64,30 @@ impl Lookup for Tables {
 }
 
 impl Tables {
+    /// The tables in the folder that `FRACTAL960_TABLES` names, or else in the user's cache folder.
     /// Armageddon needs no tables of its own, since it changes no best move.
-    pub(crate) fn new(rules: Rules) -> Tables {
-        let cache = || dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("fractal960").join("tables");
-        Tables::in_folder(&std::env::var_os("FRACTAL960_TABLES").map_or_else(cache, PathBuf::from), rules)
+    pub fn new(rules: Rules) -> Tables {
+        let cache = || {
+            dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("fractal960").join("tables")
+        };
+        Tables::in_folder(
+            std::env::var_os("FRACTAL960_TABLES").map_or_else(cache, PathBuf::from),
+            rules,
+        )
     }
 
-    fn in_folder(folder: &Path, rules: Rules) -> Tables {
+    /// The tables in this folder, where each set of rules has a folder of its own.
+    pub fn in_folder(folder: impl AsRef<Path>, rules: Rules) -> Tables {
         let slot = |material| Slot { material, read: OnceLock::new(), built: OnceLock::new() };
         Tables {
             rules,
-            folder: folder.join(rules_name(rules)),
+            folder: folder.as_ref().join(rules_name(rules)),
             slots: Material::all().into_iter().map(slot).collect(),
         }
     }
 
-    pub(crate) fn folder(&self) -> &Path {
+    /// The folder of these rules.
+    pub fn folder(&self) -> &Path {
         &self.folder
     }
 
@@ -90,98 +112,71 @@ impl Tables {
     }
 
     /// Those of `wanted`, and of the endings that they lead to, that are absent or damaged.
-    pub(crate) fn lacking(&self, mut wanted: Vec<Material>) -> Vec<Material> {
-        for material in Material::all().into_iter().rev() {
+    pub fn lacking(&self, wanted: &[Material]) -> Vec<Material> {
+        let mut wanted = wanted.to_vec();
+        for material in self.endings().rev() {
             if wanted.contains(&material) {
                 wanted.extend(material.successors());
             }
         }
-        Material::all()
-            .into_iter()
+        self.endings()
             .filter(|material| wanted.contains(material) && self.table(*material).is_none())
             .collect()
     }
 
+    fn endings(&self) -> impl DoubleEndedIterator<Item = Material> {
+        self.slots.iter().map(|slot| slot.material)
+    }
+
     /// The endings that are worth a short wait: those of three men, and any whose file is there.
     pub(crate) fn expected(&self) -> Vec<Material> {
-        Material::all()
-            .into_iter()
+        self.endings()
             .filter(|&material| material.stage().0 < MOST_MEN || self.path(material).exists())
             .collect()
     }
 
-    /// Solves what [`Self::lacking`] gave, on all cores, telling `on_solved` of each lot of positions.
-    /// A table that cannot be saved is an error, but can still be used.
-    pub(crate) fn build(&self, lacking: &[Material], on_solved: impl Fn(usize) + Sync) -> io::Result<()> {
+    /// Solves whatever is [lacking](Self::lacking) of `wanted`, on all cores, and saves it.
+    ///
+    /// # Errors
+    ///
+    /// If a table cannot be saved. The others are still built.
+    pub fn build(
+        &self,
+        wanted: &[Material],
+        on_progress: impl Fn(BuildProgress) + Sync,
+    ) -> Result<(), TableError> {
+        let lacking = self.lacking(wanted);
+        let (done, total) =
+            (AtomicUsize::new(0), lacking.iter().map(|material| material.positions()).sum());
+        let on_solved = |positions| {
+            on_progress(BuildProgress {
+                done: done.fetch_add(positions, Ordering::Relaxed) + positions,
+                total,
+            });
+        };
         let mut outcome = Ok(());
         for (_, stage) in &lacking.iter().chunk_by(|material| material.stage()) {
             let slots: Vec<&Slot> = stage
                 .filter_map(|&material| self.slots.iter().find(|slot| slot.material == material))
                 .collect();
-            let saved: Vec<io::Result<()>> =
-                slots.into_par_iter().with_max_len(1).map(|slot| self.build_one(slot, &on_solved)).collect();
+            let saved: Vec<Result<(), TableError>> = slots
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|slot| self.build_one(slot, on_solved))
+                .collect();
             outcome = outcome.and(saved.into_iter().collect());
         }
         outcome
     }
 
-    fn build_one(&self, slot: &Slot, on_solved: impl Fn(usize)) -> io::Result<()> {
-        let unreadable = || {
-            io::Error::other(format!(
-                "a table that {} needs cannot be read; delete {}",
-                slot.material,
-                self.folder.display()
-            ))
-        };
-        let table = Table::new(&solve::solve(slot.material, self, on_solved).ok_or_else(unreadable)?)?;
+    fn build_one(&self, slot: &Slot, on_solved: impl Fn(usize)) -> Result<(), TableError> {
+        let entries = solve::solve(slot.material, self, on_solved)
+            .ok_or(TableError::Missing(slot.material))?;
+        let table = Table::new(&entries)?;
         let file = slot.built.get_or_init(|| table).to_file(&self.name(slot.material))?;
         // Any failure to make the folder shows when the file is written.
         let _ = std::fs::create_dir_all(&self.folder);
-        Output::File(self.path(slot.material)).write(|out| out.write_all(&file))
-    }
-
-    /// The verdict on a position, its fifty-move counter considered, if the tables have it.
-    pub(crate) fn probe(&self, position: &Chess) -> Option<Verdict> {
-        (position.board().occupied().count() <= MOST_MEN).then(|| self.verdict(position))?
-    }
-
-    /// Every move with its verdict, the best first. A move that ends the game is judged by the referee.
-    pub(crate) fn rank_moves(&self, referee: &Referee) -> Option<Vec<(Move, Verdict)>> {
-        let judge = |played: Move| {
-            let after = referee.after(played);
-            let ended = after
-                .ending()
-                .map(|ending| Verdict::now(Prospect::of(ending.outcome, after.position().turn())));
-            Some((
-                played,
-                ended.or_else(|| self.probe(after.position()))?.before(played.is_zeroing()),
-                ended.is_some(),
-            ))
-        };
-        let mut moves: Vec<_> =
-            referee.position().legal_moves().into_iter().map(judge).collect::<Option<_>>()?;
-        // Among equals, end a won game and keep any other going.
-        moves.sort_by_key(|&(played, verdict, ends)| {
-            std::cmp::Reverse((
-                verdict.merit(),
-                ends == (verdict.prospect == Prospect::Win),
-                played.promotion(),
-            ))
-        });
-        Some(moves.into_iter().map(|(played, verdict, _)| (played, verdict)).collect())
-    }
-
-    /// Best play for both sides, for as long as one of them is winning.
-    pub(crate) fn best_line(&self, mut referee: Referee, most_plies: usize) -> Vec<Move> {
-        let next = || {
-            let &(played, _) = self
-                .rank_moves(&referee)?
-                .first()
-                .filter(|(_, verdict)| verdict.prospect != Prospect::Draw && referee.ending().is_none())?;
-            referee.play(played);
-            Some(played)
-        };
-        std::iter::from_fn(next).take(most_plies).collect()
+        Ok(Output::File(self.path(slot.material)).write(|out| out.write_all(&file))?)
     }
 }
 

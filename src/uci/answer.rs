@@ -58,9 +58,12 @@ pub(crate) fn amended(line: &str, plies: usize, score: Option<ForMover<Score>>) 
                 while words.next_if(|word| word.parse::<i64>().is_ok()).is_some() {}
             }
             ("pv", _) => {
-                let moves = std::iter::from_fn(|| words.next_if(|word| word.parse::<UciMove>().is_ok()))
-                    .collect_vec();
-                kept.extend(["pv"].iter().chain(moves.iter().take(plies)).map(|&word| word.to_owned()));
+                let moves =
+                    std::iter::from_fn(|| words.next_if(|word| word.parse::<UciMove>().is_ok()))
+                        .collect_vec();
+                kept.extend(
+                    ["pv"].iter().chain(moves.iter().take(plies)).map(|&word| word.to_owned()),
+                );
             }
             _ => kept.push(word.to_owned()),
         }

@@ -27,7 +27,9 @@ pub(crate) fn set_option(name: &str, value: Option<&str>) -> String {
         // vampirc-uci would write `value <empty>`, which Stockfish 15.1 takes literally.
         None => format!("setoption name {name}"),
         Some("") => format!("setoption name {name} value"),
-        Some(value) => UciMessage::SetOption { name: name.into(), value: Some(value.into()) }.serialize(),
+        Some(value) => {
+            UciMessage::SetOption { name: name.into(), value: Some(value.into()) }.serialize()
+        }
     };
     format!("{}\n", one_line(&line))
 }
@@ -81,12 +83,14 @@ impl From<Limit> for Go {
 impl fmt::Display for Go {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("go")?;
-        let mut field =
-            |name: &str, value: Option<u64>| value.map_or(Ok(()), |value| write!(f, " {name} {value}"));
+        let mut field = |name: &str, value: Option<u64>| {
+            value.map_or(Ok(()), |value| write!(f, " {name} {value}"))
+        };
         if let Some((clocks, mover)) = self.clocks {
             // Engines take a time of 0 for no limit.
             let left = |clock: Clock| Some((clock.left.as_millis() as u64).max(1));
-            let increment = |clock: Clock| Some(clock.increment.as_millis() as u64).filter(|&ms| ms > 0);
+            let increment =
+                |clock: Clock| Some(clock.increment.as_millis() as u64).filter(|&ms| ms > 0);
             field("wtime", left(clocks.white))?;
             field("btime", left(clocks.black))?;
             field("winc", increment(clocks.white))?;

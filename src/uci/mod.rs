@@ -6,7 +6,9 @@ mod option;
 mod reply;
 mod request;
 
-pub(crate) use command::{Go, IS_READY, NEW_GAME, PONDER_HIT, PositionLine, QUIT, STOP, UCI, set_option};
-pub(crate) use option::Declaration;
+pub(crate) use command::{
+    Go, IS_READY, NEW_GAME, PONDER_HIT, PositionLine, QUIT, STOP, UCI, set_option,
+};
+pub use option::{OptionKind, UciOption};
 pub(crate) use reply::{Info, Reply};
-pub(crate) use request::{Request, Search};
+pub(crate) use request::{GoRequest, Request};

@@ -1,6 +1,6 @@
 //! Lines that engines send.
 //!
-//! vampirc-uci reads the handshake. `info` and `bestmove` are scanned here, because that crate has
+//! vampirc-uci reads `id` lines. `info` and `bestmove` are scanned here, because that crate has
 //! no rule for `wdl` and drops the rest of such a line, panics on `depth 256`, reads `mate 200` as
 //! -56, does not know `bestmove (none)`, and is fifty times slower.
 
@@ -9,21 +9,22 @@ use std::str::FromStr;
 use shakmaty::uci::UciMove;
 use vampirc_uci::UciMessage;
 
-use super::Declaration;
+use super::UciOption;
 use crate::score::{ForMover, Score, Wdl};
 
 /// One line from an engine.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Reply<'a> {
     Name(String),
-    Option(Declaration),
+    Option(UciOption),
     UciOk,
     ReadyOk,
     Info(Info<'a>),
     /// The move and the reply to ponder on, as the engine spelt them. They may be no moves at all.
     BestMove(&'a str, Option<&'a str>),
-    /// Stockfish's report of input that it cannot use. Some builds then stay alive and mute.
-    CriticalError,
+    /// The engine cannot do what it was told, and will give no answer: Lc0's `error`, or
+    /// Stockfish's `CRITICAL ERROR`, after which some builds stay alive and mute.
+    Error(&'a str),
     /// An `info string`.
     Remark,
     /// A banner, or anything else outside the protocol.
@@ -34,6 +35,7 @@ pub(crate) enum Reply<'a> {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Info<'a> {
     pub depth: Option<u32>,
+    pub seldepth: Option<u32>,
     pub multipv: Option<u32>,
     pub score: Option<ForMover<Score>>,
     /// The score is only a lower or upper bound.
@@ -94,13 +96,15 @@ impl Reply<'_> {
             ),
             Some("readyok") => Reply::ReadyOk,
             Some("uciok") => Reply::UciOk,
-            Some(first @ ("id" | "option")) if line.len() <= LONGEST_HANDSHAKE_LINE => {
-                match vampirc_uci::parse_one(&format!("{first}{}", words.0.trim_end())) {
-                    UciMessage::Id { name: Some(name), .. } => Reply::Name(crate::text::excerpt(name.trim())),
-                    UciMessage::Option(option) => Reply::Option(Declaration::new(option, line)),
-                    _ => Reply::Chatter,
+            Some("error") => Reply::Error(words.0.trim()),
+            _ if line.len() > LONGEST_HANDSHAKE_LINE => Reply::Chatter,
+            Some("id") => match vampirc_uci::parse_one(&format!("id{}", words.0.trim_end())) {
+                UciMessage::Id { name: Some(name), .. } => {
+                    Reply::Name(crate::text::excerpt(name.trim()))
                 }
-            }
+                _ => Reply::Chatter,
+            },
+            Some("option") => UciOption::scan(line).map_or(Reply::Chatter, Reply::Option),
             _ => Reply::Chatter,
         }
     }
@@ -111,6 +115,7 @@ fn scan_info(mut words: Words<'_>) -> Reply<'_> {
     while let Some(word) = words.next() {
         match word {
             "depth" => info.depth = words.number(),
+            "seldepth" => info.seldepth = words.number(),
             "multipv" => info.multipv = words.number(),
             "nodes" => info.nodes = words.number(),
             "cp" => info.score = words.score(Score::Cp),
@@ -124,7 +129,7 @@ fn scan_info(mut words: Words<'_>) -> Reply<'_> {
                     break;
                 }
             }
-            "string" if words.0.contains("CRITICAL ERROR") => return Reply::CriticalError,
+            "string" if words.0.contains("CRITICAL ERROR") => return Reply::Error(words.0.trim()),
             "string" if info == Info::default() => return Reply::Remark,
             "string" => break,
             _ => {}
@@ -160,7 +165,8 @@ mod tests {
 
     #[test]
     fn a_bound_after_wdl_is_seen() {
-        let line = info("info depth 12 multipv 1 score cp 31 wdl 60 935 5 lowerbound nodes 5001 pv e2e4");
+        let line =
+            info("info depth 12 multipv 1 score cp 31 wdl 60 935 5 lowerbound nodes 5001 pv e2e4");
         assert_eq!((line.exact_score(), line.nodes), (None, Some(5001)));
         assert_eq!(line.wdl, Some(ForMover(Wdl { win: 60, draw: 935, loss: 5 })));
     }

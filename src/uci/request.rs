@@ -3,6 +3,7 @@
 //! vampirc-uci cannot read them, as it knows no Shredder FEN.
 
 use std::fmt;
+use std::io::{BufRead, Read};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -11,7 +12,10 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use crate::limit::{LONGEST_WAIT, Limit};
 use crate::start::fen;
-use crate::text::excerpt;
+use crate::text::{decode, excerpt};
+
+/// The longest possible game fits many times over.
+const LONGEST_LINE: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Request {
@@ -24,7 +28,7 @@ pub(crate) enum Request {
     },
     /// A start and legal moves from it, or what is wrong with them.
     Position(Result<(Chess, Vec<Move>), String>),
-    Go(Search),
+    Go(GoRequest),
     Stop,
     PonderHit,
     Quit,
@@ -33,13 +37,13 @@ pub(crate) enum Request {
     Unknown(String),
 }
 
-/// The fields of `go` that take a number, in the order of [`Search::numbers`].
+/// The fields of `go` that take a number, in the order of [`GoRequest::numbers`].
 const NUMBERED: [&str; 9] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"];
 
 /// A `go` command in full.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Search {
+pub(crate) struct GoRequest {
     numbers: [Option<u64>; NUMBERED.len()],
     pub ponder: bool,
     pub infinite: bool,
@@ -50,6 +54,19 @@ pub(crate) struct Search {
 }
 
 impl Request {
+    /// Reads the next line of `input`; `None` at its end.
+    pub(crate) fn read(input: &mut impl BufRead) -> Option<Request> {
+        let mut line = Vec::new();
+        match input.take(LONGEST_LINE).read_until(b'\n', &mut line).ok()? as u64 {
+            0 => None,
+            LONGEST_LINE if !line.ends_with(b"\n") => input
+                .skip_until(b'\n')
+                .ok()
+                .map(|_| Request::Unknown("a line of more than 1 MB".into())),
+            _ => Some(Request::parse(&decode(&line))),
+        }
+    }
+
     /// As the protocol asks, unknown words before a command are passed over.
     pub(crate) fn parse(line: &str) -> Request {
         let words: Vec<&str> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
@@ -68,7 +85,7 @@ impl Request {
                     Request::SetOption { name, value: value.unwrap_or_default() }
                 }
                 ("position", rest) => Request::Position(read_position(rest)),
-                ("go", rest) => Request::Go(Search::read(rest)),
+                ("go", rest) => Request::Go(GoRequest::read(rest)),
                 ("stop", _) => Request::Stop,
                 ("ponderhit", _) => Request::PonderHit,
                 ("quit", _) => Request::Quit,
@@ -88,13 +105,18 @@ fn read_position(words: &[&str]) -> Result<(Chess, Vec<Move>), String> {
     let start = match setup {
         ["startpos"] => Chess::new(),
         ["fen", fields @ ..] => fen::parse(&fields.join(" ")).map_err(|error| error.to_string())?,
-        _ => return Err("write `position startpos` or `position fen FEN`, and then any `moves`".into()),
+        _ => {
+            return Err(
+                "write `position startpos` or `position fen FEN`, and then any `moves`".into()
+            );
+        }
     };
     let mut position = start.clone();
     let play = |word: &&str| {
         let played = word.parse::<UciMove>().ok().and_then(|played| played.to_move(&position).ok());
-        let played = played
-            .ok_or_else(|| format!("`{}` is illegal at move {}", excerpt(word), position.fullmoves()))?;
+        let played = played.ok_or_else(|| {
+            format!("`{}` is illegal at move {}", excerpt(word), position.fullmoves())
+        })?;
         position.play_unchecked(played);
         Ok(played)
     };
@@ -102,14 +124,15 @@ fn read_position(words: &[&str]) -> Result<(Chess, Vec<Move>), String> {
     Ok((start, moves))
 }
 
-impl Search {
-    fn read(words: &[&str]) -> Search {
-        let mut search = Search::default();
+impl GoRequest {
+    fn read(words: &[&str]) -> GoRequest {
+        let mut search = GoRequest::default();
         let mut words = words.iter().copied().peekable();
         while let Some(word) = words.next() {
             let field = NUMBERED.iter().position(|&name| name == word);
-            let number = field
-                .and_then(|_| words.next_if(|number| number.parse::<i128>().is_ok())?.parse::<i128>().ok());
+            let number = field.and_then(|_| {
+                words.next_if(|number| number.parse::<i128>().is_ok())?.parse::<i128>().ok()
+            });
             match (word, field.zip(number)) {
                 ("ponder", _) => search.ponder = true,
                 ("infinite", _) => search.infinite = true,
@@ -130,7 +153,8 @@ impl Search {
             }
         }
         // A mistyped limit should not start an endless search.
-        if search.fault.is_some() && !search.infinite && search.numbers.iter().all(Option::is_none) {
+        if search.fault.is_some() && !search.infinite && search.numbers.iter().all(Option::is_none)
+        {
             search.numbers = NUMBERED.map(|name| (name == "depth").then_some(1));
         }
         search
@@ -170,11 +194,16 @@ impl Search {
     pub(crate) fn patience(&self, mover: Color) -> Duration {
         let for_limit = self.limit().map(|limit| limit.patience(None));
         let for_clock = self.clock(mover).map(|left| left + Duration::from_secs(1));
-        for_limit.into_iter().chain(for_clock).min().filter(|_| !self.is_open_ended()).unwrap_or(LONGEST_WAIT)
+        for_limit
+            .into_iter()
+            .chain(for_clock)
+            .min()
+            .filter(|_| !self.is_open_ended())
+            .unwrap_or(LONGEST_WAIT)
     }
 
     /// The same search with the time that has been `spent` on it taken off.
-    pub(crate) fn after(&self, spent: Duration, mover: Color) -> Search {
+    pub(crate) fn after(&self, spent: Duration, mover: Color) -> GoRequest {
         let mut rest = self.clone();
         for (name, number) in NUMBERED.into_iter().zip(&mut rest.numbers) {
             if name == "movetime" || name == mover.fold_wb("wtime", "btime") {
@@ -185,7 +214,7 @@ impl Search {
     }
 }
 
-impl fmt::Display for Search {
+impl fmt::Display for GoRequest {
     /// The command with its line break. Stockfish reads all that follows `searchmoves` as moves.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
@@ -210,7 +239,7 @@ mod tests {
 
     use super::*;
 
-    fn search(line: &str) -> Search {
+    fn search(line: &str) -> GoRequest {
         match Request::parse(line) {
             Request::Go(search) => search,
             other => panic!("{other:?}"),
@@ -230,7 +259,8 @@ mod tests {
 
     #[test]
     fn an_option_value_keeps_its_spaces() {
-        let expected = Request::SetOption { name: "Debug Log File".into(), value: "my  value log".into() };
+        let expected =
+            Request::SetOption { name: "Debug Log File".into(), value: "my  value log".into() };
         assert_eq!(Request::parse("setoption name Debug Log File value my  value log\r"), expected);
     }
 
@@ -240,7 +270,7 @@ mod tests {
         #[test]
         fn what_is_passed_on_reads_the_same(fields in "( (wtime|binc|nodes|depth|ponder|searchmoves|e2e4|é|-?[0-9]{1,25})){0,8}") {
             let first = search(&format!("go{fields}"));
-            prop_assert_eq!(search(&first.to_string()), Search { fault: None, ..first });
+            prop_assert_eq!(search(&first.to_string()), GoRequest { fault: None, ..first });
         }
     }
 }

@@ -37,14 +37,18 @@ pub fn commit(
         "long-line" => {
             (0..200).try_for_each(|_| out.write_all(&vec![b'x'; 1 << 20])).and_then(|()| hang(out))
         }
-        "critical" => writeln!(out, "info string CRITICAL ERROR: bad position").and_then(|()| hang(out)),
+        "critical" => {
+            writeln!(out, "info string CRITICAL ERROR: bad position").and_then(|()| hang(out))
+        }
         "no-score" => out.write_all(best.as_bytes()),
         "none" => writeln!(out, "{infos}bestmove (none)"),
         "illegal" => writeln!(out, "{infos}bestmove a1a1"),
-        "slow" => {
-            std::thread::sleep(Duration::from_millis(1500));
-            out.write_all(answer.as_bytes())
-        }
+        "refusal" => writeln!(out, "error the backend is lost"),
+        // As Koivisto does in an endgame table.
+        "table-depth" => write!(out, "info depth 97 score cp 0 nodes 1\n{answer}"),
+        // As Lc0 does with a tree that is kept from the move before.
+        "early-answer" => write!(out, "info depth 1 score cp 5 nodes 1\n{best}"),
+        "kept-nodes" => write!(out, "info depth 1 score cp 5 nodes 9000000\n{answer}"),
         "two-answers" => write!(out, "{answer}{best}"),
         "noisy" => {
             io::stderr().write_all(&vec![b'!'; 3 << 20])?;

@@ -1,6 +1,7 @@
 //! A UCI engine that answers at once, and fails on request.
 //!
-//! Its score is a number drawn from the position, plus noise that shrinks as the nodes grow.
+//! Its score is a number drawn from the position, plus noise that shrinks as the nodes grow. Each
+//! further line of a search scores 12 less.
 //! Arguments are `key:value`:
 //!
 //! - `fault:KIND` misbehaves, in one of the ways in `fault.rs`.
@@ -9,6 +10,11 @@
 //! - `once:FILE` does so only if the file is absent, and creates it.
 //! - `script:FILE` answers each `go` with the file's bytes.
 //! - `log:FILE` appends its process id and every command to the file.
+//! - `hold:N` waits after N searches until the file `go-on` exists, having logged `holding`.
+//! - `net:NAME` has an option `EvalFile` with this default. It adds the number in that file, from
+//!   the working folder or beside the program, to every score. It answers `error` without one, as
+//!   Lc0 does.
+//! - `load:MS` takes this long over the first `ucinewgame`, and again over the first search.
 //! - `name:TEXT`, `sleep:MS` for each search, and `chess960:no`.
 
 mod fault;
@@ -28,21 +34,27 @@ struct Engine {
     position: Chess,
     command: String,
     lines: usize,
+    searches: u64,
 }
 
 fn main() -> io::Result<()> {
-    let setting =
-        |argument: String| argument.split_once(':').map(|(key, value)| (key.to_owned(), value.to_owned()));
+    let setting = |argument: String| {
+        argument.split_once(':').map(|(key, value)| (key.to_owned(), value.to_owned()))
+    };
     let mut engine = Engine {
         settings: std::env::args().filter_map(setting).collect(),
         position: Chess::new(),
         command: String::new(),
         lines: 1,
+        searches: 0,
     };
-    let mut log =
-        engine.get("log").map(|path| File::options().create(true).append(true).open(path)).transpose()?;
-    let mut note =
-        |line: &str| log.as_mut().map_or(Ok(()), |log| log.write_all(format!("{line}\n").as_bytes()));
+    let mut log = engine
+        .get("log")
+        .map(|path| File::options().create(true).append(true).open(path))
+        .transpose()?;
+    let mut note = |line: &str| {
+        log.as_mut().map_or(Ok(()), |log| log.write_all(format!("{line}\n").as_bytes()))
+    };
     note(&format!("pid {}", std::process::id()))?;
     let out = &mut io::BufWriter::new(io::stdout());
     for line in io::stdin().lock().lines() {
@@ -52,8 +64,19 @@ fn main() -> io::Result<()> {
         match words[..] {
             ["uci"] => engine.greet(out)?,
             ["isready"] => writeln!(out, "readyok")?,
-            ["setoption", "name", "MultiPV", "value", lines] => engine.lines = lines.parse().unwrap_or(1),
-            ["position", ..] => (engine.position, engine.command) = (read_position(&words), line.clone()),
+            ["setoption", "name", "MultiPV", "value", lines] => {
+                engine.lines = lines.parse().unwrap_or(1)
+            }
+            ["setoption", "name", "EvalFile", "value", name] => {
+                drop(engine.settings.insert("net".into(), name.into()))
+            }
+            ["setoption", "name", "Note", "value", "unwelcome"] => {
+                writeln!(out, "error Note cannot be that")?
+            }
+            ["ucinewgame"] if engine.searches == 0 => engine.pause("load"),
+            ["position", ..] => {
+                (engine.position, engine.command) = (read_position(&words), line.clone())
+            }
             ["go", ..] => engine.go(out, &words, &mut note)?,
             ["quit"] => break,
             _ => {}
@@ -66,12 +89,17 @@ fn main() -> io::Result<()> {
 fn read_position(words: &[&str]) -> Chess {
     let moves_at = words.iter().position(|&word| word == "moves").unwrap_or(words.len());
     let fen = words[2..moves_at].join(" ").parse::<Fen>().unwrap_or_default();
-    let start =
-        fen.into_position(CastlingMode::Chess960).or_else(shakmaty::PositionError::ignore_too_much_material);
-    words.iter().skip(moves_at + 1).fold(start.expect("a legal position"), |position: Chess, word| {
-        let played = word.parse::<UciMove>().expect("a move").to_move(&position).expect("a legal move");
-        position.play(played).expect("a legal move")
-    })
+    let start = fen
+        .into_position(CastlingMode::Chess960)
+        .or_else(shakmaty::PositionError::ignore_too_much_material);
+    words.iter().skip(moves_at + 1).fold(
+        start.expect("a legal position"),
+        |position: Chess, word| {
+            let played =
+                word.parse::<UciMove>().expect("a move").to_move(&position).expect("a legal move");
+            position.play(played).expect("a legal move")
+        },
+    )
 }
 
 /// A number from -1 to 1, most often near 0.
@@ -84,6 +112,23 @@ fn bell(seed: u64) -> f64 {
 impl Engine {
     fn get(&self, key: &str) -> Option<&str> {
         self.settings.get(key).map(String::as_str)
+    }
+
+    fn number(&self, key: &str) -> Option<u64> {
+        self.get(key)?.parse().ok()
+    }
+
+    fn pause(&self, key: &str) {
+        std::thread::sleep(Duration::from_millis(self.number(key).unwrap_or(0)));
+    }
+
+    /// What the network adds to a score; `None` if it cannot be read.
+    fn bias(&self) -> Option<f64> {
+        let Some(name) = self.get("net").filter(|&name| name != "<autodiscover>") else {
+            return Some(0.0);
+        };
+        let beside = || fs::read_to_string(std::env::current_exe()?.with_file_name(name));
+        fs::read_to_string(name).or_else(|_| beside()).ok()?.trim().parse().ok()
     }
 
     fn greet(&self, out: &mut impl Write) -> io::Result<()> {
@@ -99,8 +144,12 @@ impl Engine {
             "OwnBook type check default true",
             "Ponder type check default true",
             "Note type string default <empty>",
+            "Score Type type combo default Maximum var Minimum var Maximum",
         ] {
             writeln!(out, "option name {option}")?;
+        }
+        if let Some(name) = self.get("net") {
+            writeln!(out, "option name EvalFile type string default {name}")?;
         }
         if self.get("chess960") != Some("no") {
             writeln!(out, "option name UCI_Chess960 type check default false")?;
@@ -112,45 +161,64 @@ impl Engine {
         let ply = self.command.split(" moves ").nth(1).map_or(0, |moves| moves.split(' ').count());
         self.get("fault").filter(|_| {
             self.get("on").is_none_or(|text| self.command.contains(text))
-                && self.get("ply").is_none_or(|from| from.parse().is_ok_and(|from: usize| ply >= from))
+                && self
+                    .get("ply")
+                    .is_none_or(|from| from.parse().is_ok_and(|from: usize| ply >= from))
                 && self.get("once").is_none_or(|marker| File::create_new(marker).is_ok())
         })
     }
 
     fn go(
-        &self,
+        &mut self,
         out: &mut impl Write,
         words: &[&str],
         note: &mut impl FnMut(&str) -> io::Result<()>,
     ) -> io::Result<()> {
-        if let Some(milliseconds) = self.get("sleep").and_then(|sleep| sleep.parse().ok()) {
-            std::thread::sleep(Duration::from_millis(milliseconds));
+        if self.searches == 0 {
+            self.pause("load");
         }
+        if self.number("hold") == Some(self.searches) {
+            note("holding")?;
+            while !fs::exists("go-on")? {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        }
+        self.searches += 1;
+        self.pause("sleep");
+        let Some(bias) = self.bias() else { return writeln!(out, "error cannot load the network") };
         if let Some(script) = self.get("script") {
             return out.write_all(&fs::read(script)?);
         }
-        let nodes = words.windows(2).find(|pair| pair[0] == "nodes").and_then(|pair| pair[1].parse().ok());
-        let answer = self.answer(nodes.unwrap_or(4096));
+        let limit = |name: &str| {
+            words.windows(2).find(|pair| pair[0] == name).and_then(|pair| pair[1].parse().ok())
+        };
+        std::thread::sleep(Duration::from_millis(limit("movetime").unwrap_or(0)));
+        let answer = self.answer(limit("nodes").unwrap_or(4096), bias);
         match self.fault_now() {
             Some(kind) => fault::commit(kind, &answer, out, note),
             None => out.write_all(answer.as_bytes()),
         }
     }
 
-    fn answer(&self, nodes: u64) -> String {
+    fn answer(&self, nodes: u64, bias: f64) -> String {
         let hash = self.position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0;
         let moves = self.position.legal_moves();
-        let pick = |line: usize| UciMove::from_chess960(moves[(hash as usize % 997 + line) % moves.len()]);
+        let pick =
+            |line: usize| UciMove::from_chess960(moves[(hash as usize % 997 + line) % moves.len()]);
         let mut answer = String::new();
         for depth in 1..=6 {
             let so_far = (nodes >> (6 - depth)).max(1);
-            let cp =
-                (30.0 + 250.0 * bell(hash) + 3000.0 * bell(hash ^ so_far << 20) / (so_far as f64).sqrt())
-                    .round();
+            let cp = (30.0
+                + bias
+                + 250.0 * bell(hash)
+                + 3000.0 * bell(hash ^ so_far << 20) / (so_far as f64).sqrt())
+            .round();
             for line in 0..self.lines.min(moves.len()) {
                 answer += &format!(
-                    "info depth {depth} multipv {} score cp {cp} nodes {so_far} pv {}\n",
+                    "info depth {depth} seldepth {} multipv {} score cp {} nodes {so_far} pv {}\n",
+                    depth + 2,
                     line + 1,
+                    cp - 12.0 * line as f64,
                     pick(line)
                 );
             }

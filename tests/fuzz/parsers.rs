@@ -3,8 +3,8 @@
 use std::io::sink;
 use std::time::Duration;
 
-use clap::ValueEnum;
 use shakmaty::Color;
+use strum::VariantArray;
 
 use crate::clock::TimeControl;
 use crate::tablebase::table::Table;
@@ -25,14 +25,17 @@ pub fn feed(parser: &str, input: &[u8]) {
             if let Ok(band) = text.parse::<Band>() {
                 assert_eq!(band.to_string().parse(), Ok(band));
                 assert!(
-                    (0.0..=1.0).contains(&band.favouring(Side::Either).window([].iter()).chance(0.0, 10.0))
+                    (0.0..=1.0).contains(
+                        &band.favouring(Side::Either).window([].iter()).chance(0.0, 10.0)
+                    )
                 );
             }
         }
         // A profile would be looked for on this machine's disk.
         "engine-specs" if text.to_lowercase().contains(".toml") => {}
         "engine-specs" => drop(
-            text.parse::<EngineSpec>().map(|spec| spec.limit.map(|limit| limit.scaled(5.0).patience(None))),
+            text.parse::<EngineSpec>()
+                .map(|spec| spec.limit.map(|limit| limit.scaled(5.0).patience(None))),
         ),
         "time-controls" => {
             if let Ok(control) = text.parse::<TimeControl>() {
@@ -65,13 +68,16 @@ fn position_file(input: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
     if let Ok(starts) = crate::read_starts(&file) {
-        for &format in Format::value_variants() {
+        for &format in Format::VARIANTS {
             Exporter::new(format, Castling::Shredder)
                 .write_starts(&mut sink(), starts.without_castling().iter().take(2))
                 .unwrap();
         }
         for start in starts.iter().take(4) {
-            assert_eq!(start.to_string().parse::<crate::Start>().map(|again| again.key()), Ok(start.key()));
+            assert_eq!(
+                start.to_string().parse::<crate::Start>().map(|again| again.key()),
+                Ok(start.key())
+            );
             assert_eq!(crate::start::Key::parse(&start.key().to_string()), Ok(start.key()));
         }
     }

@@ -24,7 +24,11 @@ fn real_throws_give_their_start() {
         ("pawns-blank", "-,N,B,Q,B*,-,N,-", "518"),
         ("marbles", "R,R,N,R,N,B,Q,R,B,N,R", "518"),
     ] {
-        assert_eq!(drawn(&format!("--method {method} --rolls {rolls}")), [start], "{method} {rolls}");
+        assert_eq!(
+            drawn(&format!("--method {method} --rolls {rolls}")),
+            [start],
+            "{method} {rolls}"
+        );
     }
     Desk::new()
         .ok("draw --method five-dice --rolls 2,3,3,2,3")
@@ -76,9 +80,12 @@ fn only_a_biased_method_warns() {
 fn the_shell_lines_in_the_docs_reproduce_a_draw() {
     let desk = Desk::new();
     let published = desk.ok("draw --set antisym --commit -o pool.fen").out;
-    let lines =
-        include_str!("../../docs/draws.md").split("```").find(|block| block.contains("while read")).unwrap();
-    let checked = Outcome::of(desk.program("sh").args(["-c", lines.trim_start_matches("sh")])).exits(0).out;
+    let lines = include_str!("../../docs/draws.md")
+        .split("```")
+        .find(|block| block.contains("while read"))
+        .unwrap();
+    let checked =
+        Outcome::of(desk.program("sh").args(["-c", lines.trim_start_matches("sh")])).exits(0).out;
     let ordered = desk.ok("draw --from pool.fen --beacon '4 11 19 23 38 42' --format fen").out;
     assert_eq!(ordered.lines().count(), 72);
     assert_eq!(checked, published + &ordered);

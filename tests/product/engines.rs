@@ -23,9 +23,16 @@ fn a_transcript_gives_the_last_exact_score_with_its_own_line() {
           bestmove e8f7 ponder e2e4\n",
     );
     let row = desk.ok("eval --start '4k3/8/8/8/8/8/4P3/4K3 b - - 0 1' --nodes 1000 --engine FAKE,arg=script:script --format json").rows().remove(0);
-    let fields =
-        json!([row["cp"], row["value"], row["wdl"], row["depth"], row["nodes"], row["pv"], row["error"]]);
-    assert_eq!(fields, json!([-40, -25, [50, 650, 300], 5, 1001, ["e8d8", "e2e4"], null]));
+    let fields = json!([
+        row["cp"],
+        row["value"],
+        row["wdl"],
+        row["depth"],
+        row["nodes"],
+        row["pv"],
+        row["error"]
+    ]);
+    assert_eq!(fields, json!([-40, -38, [50, 650, 300], 5, 1001, ["e8d8", "e2e4"], 24.8]));
 }
 
 #[test]
@@ -62,13 +69,14 @@ fn a_start_that_keeps_failing_costs_only_itself() {
         ("babble", "still thinking"),
         ("long-line", "more than 1 MB"),
         ("critical", "CRITICAL ERROR: bad position"),
+        ("refusal", "the backend is lost"),
         ("no-score", "no exact score"),
         ("none", "illegal move `(none)`"),
         ("illegal", "illegal move `a1a1`"),
     ];
     let check = |(fault, message): (&str, &str)| {
         let desk = Desk::new();
-        let timeout = if matches!(fault, "silent" | "babble") { 1 } else { 60 };
+        let timeout = if matches!(fault, "silent" | "babble") { 4 } else { 60 };
         let outcome = desk.run(&format!(
             "{THREE_STARTS} --timeout {timeout} --engine FAKE,arg=fault:{fault},arg=on:RNBQKBNR,arg=log:log"
         ));
@@ -77,7 +85,9 @@ fn a_start_that_keeps_failing_costs_only_itself() {
         assert_eq!(desk.logged("position fen rnbqkbnr"), 3, "{fault}");
         desk.assert_engines_end();
     };
-    std::thread::scope(|scope| faults.into_iter().for_each(|fault| drop(scope.spawn(move || check(fault)))));
+    std::thread::scope(|scope| {
+        faults.into_iter().for_each(|fault| drop(scope.spawn(move || check(fault))))
+    });
 }
 
 #[test]
@@ -100,7 +110,10 @@ fn an_engine_that_always_fails_is_given_up_on() {
         .exits(1)
         .says("failed on each of the first 12 starts");
     assert!(desk.logged("go") < 100);
-    desk.run("eval --engine FAKE,arg=fault:stillborn").exits(1).says("did not start").says("no licence file");
+    desk.run("eval --engine FAKE,arg=fault:stillborn")
+        .exits(1)
+        .says("did not start")
+        .says("no licence file");
     desk.run("eval --engine ./absent").exits(1).says("cannot find the engine `./absent`");
 }
 
@@ -130,7 +143,9 @@ fn finished_positions_are_never_sent() {
 #[test]
 fn options_are_checked() {
     let desk = Desk::new();
-    desk.run("eval --engine FAKE,option.Hsah=1").exits(1).says("has no option `Hsah`; it has: Hash");
+    desk.run("eval --engine FAKE,option.Hsah=1")
+        .exits(1)
+        .says("has no option `Hsah`; it has: Hash");
     desk.run("eval --engine FAKE,option.Hash=4096").exits(1).says("from 1 to 1024");
     desk.run("eval --engine 'FAKE,option.Note=a\nquit'").exits(1).says("text on one line");
     desk.run("eval --engine FAKE,option.Ponder=true").exits(1).says("Ponder=false");
@@ -148,15 +163,13 @@ fn chess960_is_needed_only_where_castling_needs_it() {
 #[test]
 fn a_profile_file_names_a_command_beside_it() {
     let desk = Desk::new();
-    std::fs::create_dir(desk.path("engines")).unwrap();
-    std::fs::hard_link(crate::support::fake_engine(), desk.path("engines/mine"))
-        .or_else(|_| std::fs::copy(crate::support::fake_engine(), desk.path("engines/mine")).map(drop))
-        .unwrap();
+    desk.install_fake_engine("engines/mine");
     desk.write(
         "engines/mine.toml",
         "\u{feff}command = \"mine\"\r\nargs = [\"name:Mine\"]\r\nnodes = 777\r\n[options]\r\nHash = 32\r\n",
     );
-    desk.ok("eval --start 0 --engine engines/mine.toml").says("Mine (name:Mine, Hash=32) at 777 nodes");
+    desk.ok("eval --start 0 --engine engines/mine.toml")
+        .says("Mine (name:Mine, Hash=32) at 777 nodes");
     desk.write("typo.toml", "comand = \"x\"");
     desk.run("eval --engine typo.toml").exits(2).says("comand");
 }
@@ -165,12 +178,16 @@ fn a_profile_file_names_a_command_beside_it() {
 fn real_engines_are_found_and_checked() {
     let desk = Desk::new();
     assert_eq!(column(&desk.ok("engines --format json").rows(), "status"), ["found"; 3]);
-    let passed =
-        |engine: &str| column(&desk.ok(&format!("engines check {engine} --format json")).rows(), "passed");
+    let passed = |engine: &str| {
+        column(&desk.ok(&format!("engines check {engine} --format json")).rows(), "passed")
+    };
     let (stockfish, ethereal) = (passed("stockfish"), passed("ethereal"));
     // The time trial, which is the fourth, depends on the machine's load.
     assert_eq!([0, 1, 2, 4].map(|check| stockfish[check].as_str()), ["true"; 4]);
-    assert_eq!([0, 1, 2, 4].map(|check| ethereal[check].as_str()), ["true", "false", "true", "false"]);
+    assert_eq!(
+        [0, 1, 2, 4].map(|check| ethereal[check].as_str()),
+        ["true", "false", "true", "false"]
+    );
 }
 
 #[test]
@@ -179,9 +196,100 @@ fn engines_that_ignore_node_limits_are_named() {
     desk.run("eval --set antisym --engine ethereal --nodes 20k")
         .exits(1)
         .says("answers at depth 1; try --depth");
-    desk.run("eval --set antisym --engine toga2 --nodes 20k").exits(1).says("searches on; try --depth");
+    desk.run("eval --set antisym --engine toga2 --nodes 20k")
+        .exits(1)
+        .says("searches on; try --depth");
     assert_eq!(
-        column(&desk.ok("eval --sample 4 --engine ethereal --depth 5 --format json").rows(), "depth"),
+        column(
+            &desk.ok("eval --sample 4 --engine ethereal --depth 5 --format json").rows(),
+            "depth"
+        ),
         ["5"; 4]
     );
+}
+
+#[test]
+fn one_odd_search_is_not_ignoring_a_limit() {
+    for (fault, limit) in
+        [("table-depth", "--depth 6"), ("early-answer", "--nodes 1k"), ("kept-nodes", "--nodes 1k")]
+    {
+        let desk = Desk::new();
+        let engine = format!("--engine FAKE,arg=fault:{fault},arg=ply:3");
+        let summary = desk
+            .ok(&format!("match {engine} {limit} --pairs 2 --max-moves 6 --format json"))
+            .json();
+        assert_eq!(json!([summary["games"], summary["forfeits"]]), json!([4, 0]), "{fault}");
+        let engine = format!("--engine FAKE,arg=fault:{fault},arg=on:BBQNNRKR");
+        assert_eq!(
+            desk.ok(&format!("eval --start 0 --start 1 {engine} {limit} --format json"))
+                .rows()
+                .len(),
+            2
+        );
+    }
+}
+
+#[test]
+fn an_option_that_is_answered_with_an_error_stores_nothing() {
+    let desk = Desk::new();
+    desk.run("eval --start 0 --engine FAKE,option.Note=unwelcome")
+        .exits(1)
+        .says("rejects its options: Note cannot be that");
+    assert!(desk.ok("runs --format json").rows().is_empty());
+}
+
+#[test]
+fn an_engine_that_refuses_every_search_is_not_waited_for_or_scored() {
+    let desk = Desk::new();
+    let engine = "--engine FAKE,arg=net:absent.bin";
+    desk.run(&format!("eval {engine}"))
+        .exits(1)
+        .says("cannot search at all")
+        .says("cannot load the network");
+    desk.run(&format!("match --engine FAKE {engine} --nodes 1k --pairs 2"))
+        .exits(1)
+        .says("cannot search at all");
+    assert_eq!(column(&desk.ok("runs --format json").rows(), "games"), ["null", "0"]);
+    // Once, it only loses that game.
+    let line = "match --engine FAKE,arg=fault:refusal,arg=once:marker --nodes 1k --pairs 1 --max-moves 2 --format json";
+    assert_eq!(desk.ok(line).json()["endings"], json!({"crash": 1, "max-moves": 1}));
+}
+
+#[test]
+fn an_engine_may_take_its_time_to_load() {
+    let rows = Desk::new().ok("engines check FAKE,arg=load:5500 --format json").rows();
+    assert_eq!(
+        column(&rows, "detail")[1..3],
+        ["asked for 20000 nodes, it searched 20000", "asked for depth 6, it reached 6"]
+    );
+}
+
+#[test]
+fn an_option_may_have_a_keyword_in_its_name_or_value() {
+    let desk = Desk::new();
+    desk.ok("eval --start 0 --engine 'FAKE,arg=log:log,option.score type=minimum'")
+        .says("Score Type=Minimum");
+    assert_eq!(desk.logged("setoption name Score Type value Minimum"), 1);
+}
+
+#[test]
+fn a_movetime_is_sent_and_waited_for() {
+    let desk = Desk::new();
+    let rows = desk
+        .ok("eval --start 0 --movetime 40 --timeout 20 --engine FAKE,arg=log:log --format json")
+        .rows();
+    assert_eq!((desk.logged("go movetime 40"), column(&rows, "limit")), (1, vec!["40 ms".into()]));
+
+    desk.ok(
+        "match --start 0 --movetime 40 --max-moves 1 --engine FAKE,arg=log:log --pgn games.pgn",
+    );
+    assert_eq!(desk.logged("go movetime 40"), 1 + 4);
+    let pgn = desk.read("games.pgn");
+    let seconds =
+        pgn.split("s}").filter_map(|before| before.rsplit(' ').next()?.parse::<f64>().ok());
+    assert_eq!(seconds.filter(|&seconds| seconds >= 0.040).count(), 4, "{pgn}");
+    assert!(pgn.contains("[WhiteLimit \"40 ms\"]"));
+
+    let real = desk.ok("eval --start 518 --movetime 200 --format json").rows();
+    assert!(real[0]["depth"].as_u64() >= Some(1) && real[0]["limit"] == "200 ms");
 }

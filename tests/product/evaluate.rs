@@ -13,10 +13,14 @@ fn cp_is_what_stockfish_gives_by_hand() {
     stockfish.ask("uci\nsetoption name UCI_Chess960 value true", "uciok");
     for row in desk.ok(&line).rows() {
         let fen = row["fen"].as_str().unwrap();
-        let answer = stockfish.ask(&format!("ucinewgame\nposition fen {fen}\ngo nodes 20000"), "bestmove");
-        let exact =
-            answer.iter().rfind(|line| line.contains(" score cp ") && !line.contains("bound")).unwrap();
-        let cp: i64 = exact.split(" score cp ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        let answer =
+            stockfish.ask(&format!("ucinewgame\nposition fen {fen}\ngo nodes 20000"), "bestmove");
+        let exact = answer
+            .iter()
+            .rfind(|line| line.contains(" score cp ") && !line.contains("bound"))
+            .unwrap();
+        let cp: i64 =
+            exact.split(" score cp ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
         assert_eq!(row["cp"], if fen == black_to_move { -cp } else { cp }, "{fen}");
     }
 }
@@ -38,16 +42,24 @@ fn a_mate_has_no_value_and_is_in_no_band() {
     let desk = Desk::new();
     let mate = "--start 'r7/8/8/8/8/6k1/8/7K b - - 0 1' --nodes 2k";
     let rows = desk.ok(&format!("eval {mate} --format json")).rows();
-    assert_eq!(["mate", "cp", "value"].map(|field| rows[0][field].as_i64()), [Some(-1), None, None]);
+    assert_eq!(
+        ["mate", "cp", "value"].map(|field| rows[0][field].as_i64()),
+        [Some(-1), None, None]
+    );
     desk.ok(&format!("eval {mate} --format epd")).prints("ce 32766;");
-    assert!(desk.ok(&format!("select {mate} --band 0.30.. --side either --format json")).rows().is_empty());
+    assert!(
+        desk.ok(&format!("select {mate} --band 0.30.. --side either --format json"))
+            .rows()
+            .is_empty()
+    );
 }
 
 #[test]
 fn sort_and_count_give_the_extremes() {
     let desk = Desk::new();
     let values = |rest: &str| -> Vec<i64> {
-        let rows = desk.ok(&format!("eval --set antisym --engine FAKE --format json {rest}")).rows();
+        let rows =
+            desk.ok(&format!("eval --set antisym --engine FAKE --format json {rest}")).rows();
         column(&rows, "value").iter().map(|value| value.parse().unwrap()).collect()
     };
     let mut all = values("");
@@ -62,6 +74,7 @@ fn a_dry_run_leaves_the_store_alone() {
     desk.ok("eval --set dfrc --nodes 1M --engine FAKE --dry-run")
         .prints("921,600 full searches")
         .prints("Estimated time");
-    desk.ok("select --set dfrc --band 0.9..1.1 --count 50 --engine FAKE --dry-run").prints("Estimated time");
+    desk.ok("select --set dfrc --band 0.9..1.1 --count 50 --engine FAKE --dry-run")
+        .prints("Estimated time");
     assert!(!desk.path("store.db").exists());
 }

@@ -19,7 +19,8 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn saved_again(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    let utf16 =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
     vec![
         ("BOM and CRLF", format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes()),
         ("CR", text.replace('\n', "\r").into_bytes()),
@@ -39,7 +40,8 @@ fn every_format_reads_back_however_it_is_saved() {
     assert_eq!(clean[0]["id"], "Réti; \"old\"");
     for format in ["fen", "epd", "pgn", "csv", "json", "jsonl"] {
         let text = desk.ok(&format!("list --from book.epd --format {format}")).out;
-        let fields: &[&str] = if matches!(format, "fen" | "pgn") { &["fen"] } else { &["fen", "id"] };
+        let fields: &[&str] =
+            if matches!(format, "fen" | "pgn") { &["fen"] } else { &["fen", "id"] };
         for (how, bytes) in saved_again(&text) {
             desk.write("again", bytes);
             let rows = desk.ok("list --from again --format json").rows();
@@ -91,11 +93,20 @@ fn a_bad_line_is_named_before_any_engine_starts() {
     let desk = Desk::new();
     let no_rook = "rkrnnbbq/pppppppp/8/8/8/8/PPPPPPPP/RKRNNBBQ w HEhe - 0 1";
     for (text, message) in [
-        (format!("518\n\n{no_rook}\n"), "bad, line 3: illegal position: a castling letter names no rook"),
+        (
+            format!("518\n\n{no_rook}\n"),
+            "bad, line 3: illegal position: a castling letter names no rook",
+        ),
         (format!("id,fen\na,518\n\nb,{no_rook}\n"), "bad, line 4: illegal position"),
-        (format!("[\n{{\"fen\":\"518\"}},\n{{\"fen\":\"{no_rook}\"}}\n]"), "bad, line 3: illegal position"),
+        (
+            format!("[\n{{\"fen\":\"518\"}},\n{{\"fen\":\"{no_rook}\"}}\n]"),
+            "bad, line 3: illegal position",
+        ),
         ("{\"fen\":\"518\"}\n{\"fen\":\n".into(), "bad, line 3: EOF"),
-        ("[Event \"a\"]\n\n*\n\n[Event \"b\"]\n\n1. e5 *\n".into(), "bad, line 5: illegal move 1. e5"),
+        (
+            "[Event \"a\"]\n\n*\n\n[Event \"b\"]\n\n1. e5 *\n".into(),
+            "bad, line 5: illegal move 1. e5",
+        ),
         ("# nothing\n".into(), "bad: it holds no starts"),
     ] {
         desk.write("bad", text);
@@ -108,7 +119,9 @@ fn a_bad_line_is_named_before_any_engine_starts() {
 fn files_past_the_limits_are_refused() {
     let desk = Desk::new();
     desk.write("long.gz", gzip(&vec![b'8'; 2 << 20]));
-    desk.run("list --from long.gz").exits(1).says("line 1: the line is longer than the limit of 1 MiB");
+    desk.run("list --from long.gz")
+        .exits(1)
+        .says("line 1: the line is longer than the limit of 1 MiB");
     desk.write("bomb.gz", gzip(&vec![b'\n'; 1 << 20]).repeat(2000));
     desk.run("list --from bomb.gz").exits(1).says("20 million lines");
     desk.write("cut.gz", &gzip(BOOK.as_bytes())[..60]);
@@ -148,8 +161,11 @@ fn foreign_text_stays_text() {
 fn a_book_that_needs_chess960_should_say_so_in_its_name() {
     let desk = Desk::new();
     desk.ok("list -o book.epd").says("OpenBench");
-    for line in ["list -o book-960.epd", "list --set antisym -o book.epd", "list --set chess324 -o book.epd"]
-    {
+    for line in [
+        "list -o book-960.epd",
+        "list --set antisym -o book.epd",
+        "list --set chess324 -o book.epd",
+    ] {
         assert!(!desk.ok(line).err.contains("OpenBench"), "{line}");
     }
 }

@@ -1,4 +1,5 @@
-//! `uci` and `tablebase`. Tables of four men take too long to build here; the benchmarks check those.
+//! `uci` and `tablebase`. Tables of four men take too long to build here; the benchmarks check
+//! those.
 
 use std::fs;
 
@@ -34,9 +35,9 @@ fn under_standard_rules_it_changes_nothing() {
             format!("fen {STALEMATE_IN_ONE}"),
             "fen 4k3/8/8/8/8/8/8/5K1R w H - 0 1 moves f1h1".into(),
         ];
-        let lines = positions
-            .iter()
-            .flat_map(|position| engine.ask(&format!("position {position}\ngo depth 7"), "bestmove"));
+        let lines = positions.iter().flat_map(|position| {
+            engine.ask(&format!("position {position}\ngo depth 7"), "bestmove")
+        });
         let is_timing = |word: &str| word == "nps" || word == "time";
         let untimed = |line: String| {
             line.split(' ')
@@ -56,9 +57,10 @@ fn under_standard_rules_it_changes_nothing() {
 
 #[test]
 fn it_offers_the_engines_options_and_its_own() {
-    let greeting = Conversation::with(&mut Desk::new().command("uci --engine stockfish,option.Hash=32"))
-        .ask("uci", "uciok")
-        .join("\n");
+    let greeting =
+        Conversation::with(&mut Desk::new().command("uci --engine stockfish,option.Hash=32"))
+            .ask("uci", "uciok")
+            .join("\n");
     for option in [
         "Hash type spin default 32 ",
         "Rules type combo default standard var standard var extreme",
@@ -105,7 +107,8 @@ fn it_looks_ahead_for_wins_and_keeps_the_engine_from_losses() {
 fn under_armageddon_black_takes_a_draw_and_white_does_not() {
     let desk = Desk::new();
     let mut engine = engine(&desk, "--armageddon");
-    let (best, info) = search(&mut engine, "startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1", "depth 4");
+    let (best, info) =
+        search(&mut engine, "startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1", "depth 4");
     assert!(best == "f6g8" && info.contains("score mate 1"), "{info}");
     // White is lost on the board, so Stockfish alone would repeat.
     let repeating = "fen 1q4k1/8/8/8/8/8/8/K7 b - - 0 1 moves g8h8 a1a2 h8g8 a2a1 g8h8 a1a2 h8g8";
@@ -118,9 +121,11 @@ fn it_answers_during_a_search_and_waits_for_stop() {
     let desk = Desk::new();
     for position in ["startpos".to_owned(), format!("fen {STALEMATE_IN_ONE}")] {
         let mut engine = engine(&desk, "--rules extreme");
-        for (go, end) in
-            [("infinite", "stop"), ("ponder depth 3", "ponderhit"), ("ponder wtime 100 btime 100", "stop")]
-        {
+        for (go, end) in [
+            ("infinite", "stop"),
+            ("ponder depth 3", "ponderhit"),
+            ("ponder wtime 100 btime 100", "stop"),
+        ] {
             let mut meanwhile = engine.ask(&format!("position {position}\ngo {go}"), "info depth");
             meanwhile.extend(engine.ask("isready", "readyok"));
             assert!(!meanwhile.iter().any(|line| line.starts_with("bestmove")), "{go}");
@@ -143,7 +148,8 @@ fn commands_that_overtake_an_answer_reach_their_own_search() {
 fn a_lost_engine_is_replaced_with_its_options() {
     let desk = Desk::new();
     let mut engine = engine(&desk, "--engine FAKE,arg=fault:crash,arg=once:marker,arg=log:log");
-    let answer = engine.ask("setoption name Hash value 64\nposition startpos\ngo nodes 100", "bestmove");
+    let answer =
+        engine.ask("setoption name Hash value 64\nposition startpos\ngo nodes 100", "bestmove");
     assert!(
         answer[0].starts_with("info string the engine failed")
             && answer.iter().any(|line| line.contains("score cp")),
@@ -187,8 +193,12 @@ fn fairy_stockfish_is_taught_that_stalemate_wins() {
     // With this many men the front end sees only three plies, and the stalemate takes longer.
     let position = "fen k7/Pp3p1p/1P6/8/8/8/5P1P/K7 w - - 0 1";
     let score = |rules: &str| {
-        search(&mut engine(&desk, &format!("--engine fairy-stockfish --rules {rules}")), position, "depth 12")
-            .1
+        search(
+            &mut engine(&desk, &format!("--engine fairy-stockfish --rules {rules}")),
+            position,
+            "depth 12",
+        )
+        .1
     };
     assert!(
         score("extreme").contains("score mate") && score("extreme").contains("seldepth"),
@@ -201,7 +211,8 @@ fn fairy_stockfish_is_taught_that_stalemate_wins() {
 #[test]
 fn python_chess_plays_a_timed_game_without_a_warning() {
     let desk = Desk::new();
-    let outcome = peer(&desk, &["timed-game", "rkr5/pppp4/8/8/8/8/PPPP4/RKR5 w CAca - 0 1", PROGRAM]);
+    let outcome =
+        peer(&desk, &["timed-game", "rkr5/pppp4/8/8/8/8/PPPP4/RKR5 w CAca - 0 1", PROGRAM]);
     assert_eq!((outcome.rows()[0]["plies"].as_u64(), outcome.err.as_str()), (Some(24), ""));
 }
 
@@ -214,7 +225,10 @@ fn a_match_can_put_it_before_either_engine() {
     let summary = desk.ok(&line).json();
     assert!(summary["standings"][0]["player"].as_str().unwrap().starts_with("fractal960"));
     assert_eq!(
-        json!([summary["standings"][0]["wins"], summary["endings"]["stalemate"].as_u64() >= Some(1)]),
+        json!([
+            summary["standings"][0]["wins"],
+            summary["endings"]["stalemate"].as_u64() >= Some(1)
+        ]),
         json!([1, true])
     );
 }

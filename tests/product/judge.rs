@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use crate::support::{Desk, column, peer};
 
 fn game(fen: &str, moves: &str, result: &str) -> String {
-    format!("[White \"A\"]\n[Black \"B\"]\n[Result \"{result}\"]\n[FEN \"{fen}\"]\n\n{moves} {result}\n\n")
+    format!(
+        "[White \"A\"]\n[Black \"B\"]\n[Result \"{result}\"]\n[FEN \"{fen}\"]\n\n{moves} {result}\n\n"
+    )
 }
 
 fn verdict(pgn: &str, flags: &str) -> Value {
@@ -22,7 +24,8 @@ fn every_listed_case_ends_as_it_should() {
     assert_eq!(cases.len(), 16);
     for case in cases {
         let text = |field: &str| case[field].as_str().unwrap();
-        let judged = verdict(&game(text("fen"), text("moves"), "*"), &format!("--rules {}", text("rules")));
+        let judged =
+            verdict(&game(text("fen"), text("moves"), "*"), &format!("--rules {}", text("rules")));
         assert_eq!(
             (&judged["result"], &judged["reason"]),
             (&case["result"], &case["reason"]),
@@ -65,8 +68,10 @@ fn a_game_goes_on_past_a_claimable_draw() {
 fn python_chess_agrees_on_random_games() {
     let desk = Desk::new();
     peer(&desk, &["random-games", "games.pgn", "120", "1"]);
-    let (ours, theirs) =
-        (desk.ok("judge games.pgn --format json").rows(), peer(&desk, &["endings", "games.pgn"]).rows());
+    let (ours, theirs) = (
+        desk.ok("judge games.pgn --format json").rows(),
+        peer(&desk, &["endings", "games.pgn"]).rows(),
+    );
     for field in ["result", "reason", "ply", "threefold_ply"] {
         assert_eq!(column(&ours, field), column(&theirs, field), "{field}");
     }
@@ -82,8 +87,10 @@ fn an_illegal_move_costs_only_its_game() {
     let desk = Desk::new();
     let sound = game(PAWN_ENDING, "Ke6", "*");
     desk.write("games.pgn", [sound.repeat(4000), game(PAWN_ENDING, "Kd7", "1-0"), sound].concat());
-    let outcome =
-        desk.run("judge games.pgn --format json").exits(1).says("line 28001: game 4001: illegal move 1. Kd7");
+    let outcome = desk
+        .run("judge games.pgn --format json")
+        .exits(1)
+        .says("line 28001: game 4001: illegal move 1. Kd7");
     let expected: Vec<String> = (1..=4000).chain([4002]).map(|number| number.to_string()).collect();
     assert_eq!(column(&outcome.rows(), "game"), expected);
     desk.run("judge games.pgn --format pgn").exits(1).prints("Kd7 1-0");

@@ -1,16 +1,21 @@
 //! The command line from end to end, with fake and real engines. `tests/run.sh` provides the tools.
 
+mod adjudication;
 mod docs;
 mod draws;
 mod engines;
 mod evaluate;
 mod files;
 mod frontend;
+mod identity;
 mod judge;
+mod layers;
 mod matches;
 mod released;
+mod resumed;
 mod select;
 mod shards;
+mod sources;
 mod starts;
 mod store;
 mod support;

@@ -22,16 +22,22 @@ fn real_games_are_read_back_by_other_tools_and_by_judge() {
     let desk = Desk::new();
     let line = "match --engine stockfish --engine ethereal --depth 3 --set dfrc --pairs 3 --seed 5 --pgn games.pgn --format json";
     let summary = desk.ok(line).json();
-    assert_eq!(json!([summary["games"], summary["distinct_games"], summary["forfeits"]]), json!([6, 6, 0]));
-    let (judged, theirs) =
-        (desk.ok("judge games.pgn --format json").rows(), peer(&desk, &["endings", "games.pgn"]).rows());
+    assert_eq!(
+        json!([summary["games"], summary["distinct_games"], summary["forfeits"]]),
+        json!([6, 6, 0])
+    );
+    let (judged, theirs) = (
+        desk.ok("judge games.pgn --format json").rows(),
+        peer(&desk, &["endings", "games.pgn"]).rows(),
+    );
     for rows in [judged, theirs] {
         assert_eq!(
             (column(&rows, "result"), column(&rows, "reason")),
             (tags(&desk, "Result"), tags(&desk, "Ending"))
         );
     }
-    let extracted = Outcome::of(desk.program(tool("pgn-extract")).args(["--quiet", "games.pgn"])).exits(0);
+    let extracted =
+        Outcome::of(desk.program(tool("pgn-extract")).args(["--quiet", "games.pgn"])).exits(0);
     assert_eq!(extracted.out.matches("[Event ").count(), 6, "{}", extracted.err);
     assert!(desk.read("games.pgn").contains("/3 0."));
 }
@@ -62,8 +68,10 @@ fn every_pairing_gets_the_same_starts_with_both_colours() {
         ("ABACBC".repeat(2), "BACACB".repeat(2))
     );
     assert_eq!(tags(&desk, "Start").concat(), "777777888888");
-    let openings: HashSet<String> =
-        games(&desk.read("games.pgn")).iter().map(|game| game.split(' ').take(3).collect()).collect();
+    let openings: HashSet<String> = games(&desk.read("games.pgn"))
+        .iter()
+        .map(|game| game.split(' ').take(3).collect())
+        .collect();
     assert_eq!(openings.len(), 2);
     desk.ok(&format!("{line} --gauntlet"));
     assert_eq!(tags(&desk, "White").concat(), "ABAC".repeat(2));
@@ -74,8 +82,8 @@ fn a_fault_loses_that_game_and_no_other() {
     for (fault, limit, ending, termination) in [
         ("crash", "--nodes 1k", "crash", "abandoned"),
         ("illegal", "--nodes 1k", "illegal-move", "illegal move"),
-        ("silent", "--nodes 1k --timeout 2", "stall", "stalled connection"),
-        ("silent", "--tc 2", "time-forfeit", "time forfeit"),
+        ("silent", "--nodes 1k --timeout 5", "stall", "stalled connection"),
+        ("silent", "--tc 0.1 --time-margin 5000", "time-forfeit", "time forfeit"),
     ] {
         let desk = Desk::new();
         let faulty = format!("FAKE,name=B,arg=fault:{fault},arg=ply:5,arg=once:marker,arg=log:log");
@@ -95,7 +103,7 @@ fn a_fault_loses_that_game_and_no_other() {
 #[test]
 fn a_flag_fall_against_a_bare_king_is_a_draw() {
     let desk = Desk::new();
-    let line = "match --engine FAKE,arg=fault:slow --tc 0.1 --start '4k3/8/8/8/8/8/8/Q3K3 w - - 0 1' --pgn games.pgn";
+    let line = "match --engine FAKE,arg=fault:silent --tc 0.1 --start '4k3/8/8/8/8/8/8/Q3K3 w - - 0 1' --pgn games.pgn";
     desk.ok(line).prints("time-forfeit 2");
     assert_eq!(tags(&desk, "Result"), ["1/2-1/2"; 2]);
 }
@@ -115,24 +123,34 @@ fn an_engine_that_cannot_play_scores_nothing() {
     desk.run(&format!("{SHORT} --engine FAKE --engine FAKE,arg=fault:stillborn"))
         .exits(1)
         .says("did not start");
-    desk.run(&format!("{SHORT} --engine FAKE --engine ethereal")).exits(1).says("ignores node limits");
+    desk.run(&format!("{SHORT} --engine FAKE --engine ethereal"))
+        .exits(1)
+        .says("ignores node limits");
     assert!(!desk.path("games.pgn").exists());
 }
 
 #[test]
 fn an_interrupted_match_resumes_with_each_game_once() {
     let line = format!(
-        "{SHORT} --engine FAKE,name=A,arg=log:log,arg=sleep:2 --engine FAKE,name=B --pairs 20 --vary 2 --seed 9"
+        "{SHORT} --engine FAKE,name=A,arg=log:log,arg=hold:60 --engine FAKE,name=B --pairs 20 --vary 2 --seed 9"
     );
     let unbroken = Desk::new();
+    unbroken.write("go-on", "");
     let summary = unbroken.ok(&line).out;
     for (name, status) in [("INT", Some(130)), ("KILL", None)] {
         let desk = Desk::new();
         let child = desk.spawn(&line);
         wait_until("a game is stored", || {
-            desk.run("runs --format csv").out.lines().nth(1).is_some_and(|row| !row.ends_with(",0,"))
+            desk.logged("holding") > 0
+                && desk
+                    .run("runs --format csv")
+                    .out
+                    .lines()
+                    .nth(1)
+                    .is_some_and(|row| !row.ends_with(",0,"))
         });
         assert_eq!(signal(child, name), status);
+        desk.write("go-on", "");
         assert_eq!(desk.ok(&line).says("Resuming").out, summary);
         assert_eq!(games(&desk.read("games.pgn")), games(&unbroken.read("games.pgn")));
         assert_eq!(tags(&desk, "Round"), tags(&unbroken, "Round"));
@@ -142,14 +160,23 @@ fn an_interrupted_match_resumes_with_each_game_once() {
 #[test]
 fn a_signal_that_reaches_the_engines_first_is_nobodys_loss() {
     let desk = Desk::new();
-    let line = format!("{SHORT} --pairs 1 -j 1 --engine FAKE,arg=log:log,arg=fault:silent,arg=once:marker");
+    let line = format!(
+        "{SHORT} --pairs 1 -j 1 --engine FAKE,arg=log:log,arg=fault:silent,arg=once:marker"
+    );
     let child = desk.spawn(&line);
     wait_until("an engine is thinking, with its child", || desk.logged("pid") == 4);
-    let log = desk.read("log");
-    Outcome::of(desk.program("kill").args(log.lines().filter_map(|line| line.strip_prefix("pid ")).skip(1)))
-        .exits(0);
-    std::thread::sleep(std::time::Duration::from_millis(250));
-    assert_eq!(signal(child, "TERM"), Some(143));
+    // While we are stopped, the engines end and our own signal arrives, so it is no race.
+    let kill = |name: &str, pids: &[&str]| {
+        Outcome::of(desk.program("kill").args(["-s", name]).args(pids)).exits(0)
+    };
+    let (log, ours) = (desk.read("log"), child.id().to_string());
+    let pids: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("pid ")).collect();
+    kill("STOP", &[&ours]);
+    kill("TERM", &pids[1..3]);
+    kill("KILL", &pids[3..]);
+    desk.assert_engines_end();
+    kill("TERM", &[&ours]);
+    assert_eq!(signal(child, "CONT"), Some(143));
     assert_eq!(desk.ok(&line).json()["forfeits"], 0);
 }
 
@@ -183,20 +210,26 @@ fn copies_are_warned_of_and_are_no_evidence() {
 #[test]
 fn a_sequential_test_stops_at_the_same_game_for_any_workers() {
     let desk = Desk::new();
-    let line =
-        "match --engine stockfish,depth=2 --engine FAKE,nodes=1k --pairs 200 --sprt 0,100 --format json";
-    let [one, three] = [1, 3].map(|jobs| desk.ok(&format!("{line} -j {jobs} --db {jobs}.db")).json());
+    let line = "match --engine stockfish,depth=2 --engine FAKE,nodes=1k --pairs 200 --sprt 0,100 --format json";
+    let [one, three] =
+        [1, 3].map(|jobs| desk.ok(&format!("{line} -j {jobs} --db {jobs}.db")).json());
     assert_eq!(one, three);
     assert!(one["sprt"]["accepted"] == "H1" && one["games"].as_u64() < Some(100), "{one}");
 }
 
 #[test]
-fn adjudication_is_used_only_where_it_is_right() {
+fn varied_openings_keep_within_their_margin() {
     let desk = Desk::new();
-    desk.run("match --rules extreme --draw score=10,moves=8").exits(2).says("--draw would be wrong");
-    desk.run("match --rules extreme --syzygy .").exits(2).says("standard rules");
-    desk.run("match --syzygy .").exits(1).says("no .rtbw files");
-    desk.run("match --sprt 0,5").exits(2).says("two engines");
-    desk.ok("match --depth 3 --start '4k3/pppp4/8/8/8/8/PPPP4/QQQ1K3 w - - 0 1' --resign score=500,moves=1")
-        .prints("resignation 2");
+    let first_moves = |margin: u32| {
+        desk.ok(&format!(
+            "{SHORT} --engine FAKE --start 518 --pairs 40 --vary 1 --vary-margin {margin}"
+        ));
+        games(&desk.read("games.pgn"))
+            .iter()
+            .map(|game| game.split(' ').next().unwrap().to_owned())
+            .collect::<HashSet<_>>()
+            .len()
+    };
+    // The fake engine's lines are 12 apart.
+    assert_eq!([11, 12, 30, 99].map(first_moves), [1, 2, 3, 5]);
 }

@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use crate::support::{Desk, column};
 
-const LARGE: &str =
-    "select --set dfrc --sample 2500 --seed 3 --band 0.90..1.10 --nodes 100k --engine FAKE --format json";
+const LARGE: &str = "select --set dfrc --sample 2500 --seed 3 --band 0.90..1.10 --nodes 100k --engine FAKE --format json";
 
 fn stats(desk: &Desk, field: &str) -> f64 {
     serde_json::from_str::<Value>(&desk.read("stats.json")).unwrap()[field].as_f64().unwrap()
@@ -21,10 +20,12 @@ fn ids(rows: &[Value]) -> HashSet<String> {
 fn the_main_job_keeps_exactly_the_band() {
     let desk = Desk::new();
     let all = desk.ok("eval --set antisym --nodes 3k --format json").rows();
-    let expected =
-        |keep: &dyn Fn(&Value) -> bool| ids(&all.iter().filter(|row| keep(row)).cloned().collect::<Vec<_>>());
-    let selected =
-        |rest: &str| ids(&desk.ok(&format!("select --set antisym --nodes 3k --format json {rest}")).rows());
+    let expected = |keep: &dyn Fn(&Value) -> bool| {
+        ids(&all.iter().filter(|row| keep(row)).cloned().collect::<Vec<_>>())
+    };
+    let selected = |rest: &str| {
+        ids(&desk.ok(&format!("select --set antisym --nodes 3k --format json {rest}")).rows())
+    };
     let value = |row: &Value| row["value"].as_i64().unwrap();
     assert_eq!(selected("--band 0.30..0.50"), expected(&|row| (30..=50).contains(&value(row))));
     assert_eq!(selected("--band -0.5..0"), expected(&|row| (-50..=0).contains(&value(row))));
@@ -45,7 +46,9 @@ fn the_main_job_keeps_exactly_the_band() {
 #[test]
 fn a_band_in_percent_needs_win_chances() {
     let desk = Desk::new();
-    desk.run("select --band 45..55% --engine FAKE,arg=log:log").exits(1).says("reports no win chances");
+    desk.run("select --band 45..55% --engine FAKE,arg=log:log")
+        .exits(1)
+        .says("reports no win chances");
     assert_eq!(desk.logged("go"), 2);
 }
 
@@ -59,7 +62,12 @@ fn screening_finds_nearly_all_for_fewer_nodes() {
     let exhaustive = desk.ok(&format!("{LARGE} --stats stats.json --exhaustive")).rows();
 
     let (found, all) = (ids(&screened.rows()), ids(&exhaustive));
-    assert!(found.is_subset(&all) && found.len() * 100 >= all.len() * 93, "{} of {}", found.len(), all.len());
+    assert!(
+        found.is_subset(&all) && found.len() * 100 >= all.len() * 93,
+        "{} of {}",
+        found.len(),
+        all.len()
+    );
     assert!(nodes * 1.5 < stats(&desk, "nodes") && (0.005..0.04).contains(&missed));
     assert!(screened.rows().iter().all(|row| row["nodes"] == 100_000));
     let shared = exhaustive
@@ -94,16 +102,16 @@ fn a_count_beyond_the_band_gives_all_of_it() {
 #[test]
 fn confidence_searches_the_doubtful_deeper() {
     let desk = Desk::new();
-    let line =
-        "select --set chess324 --band 0.30..0.70 --nodes 20k --engine FAKE --confidence 90% --format json";
+    let line = "select --set chess324 --band 0.30..0.70 --nodes 20k --engine FAKE --confidence 90% --format json";
     let rows = desk.ok(&format!("{line} --max-nodes 300k")).rows();
-    assert!(rows.iter().all(
-        |row| row["chance"].as_f64() >= Some(0.9) && (30..=70).contains(&row["value"].as_i64().unwrap())
-    ));
+    assert!(rows.iter().all(|row| row["chance"].as_f64() >= Some(0.9)
+        && (30..=70).contains(&row["value"].as_i64().unwrap())));
     let limits: HashSet<_> = column(&rows, "limit").into_iter().collect();
     assert!(limits.contains("300k nodes") && limits.len() > 1, "{limits:?}");
     assert_eq!(desk.ok(&format!("{line} --count 5")).rows().len(), 5);
-    desk.run(&format!("{line} --sample 10")).exits(1).says("30 starts or more");
+    desk.write("script", "info depth 2 score cp 40 nodes 9\nbestmove a2a3\n");
+    let terse = line.replace("FAKE", "FAKE,arg=script:script");
+    desk.run(&format!("{terse} --sample 10")).exits(1).says("--pilot 30");
 }
 
 #[test]
@@ -126,7 +134,9 @@ fn the_atlas_stands_in_for_a_missing_engine() {
     let fallback = desk.run_without_engines(line).exits(0).says("the bundled atlas");
     assert_eq!(fallback.out, desk.ok(&format!("{line} --atlas")).out);
     assert!(!desk.path("store.db").exists());
-    desk.run_without_engines(&format!("{line} --engine stockfish")).exits(1).says("cannot find the engine");
+    desk.run_without_engines(&format!("{line} --engine stockfish"))
+        .exits(1)
+        .says("cannot find the engine");
     desk.run(&format!("{line} --atlas --set dfrc")).exits(1).says("every set but dfrc");
 }
 
@@ -144,7 +154,9 @@ fn the_atlas_holds_every_small_set_deep_enough() {
     for (set, size, nodes) in sets {
         let rows = desk.ok(&format!("eval --atlas --set {set} --format json")).rows();
         assert_eq!(
-            rows.iter().filter(|row| row["nodes"].as_u64() >= Some(nodes) && row["error"].is_f64()).count(),
+            rows.iter()
+                .filter(|row| row["nodes"].as_u64() >= Some(nodes) && row["error"].is_f64())
+                .count(),
             size,
             "{set}"
         );
@@ -158,6 +170,9 @@ fn the_ready_made_bands_are_what_the_atlas_gives() {
         ("chess960", include_str!("../../positions/fractal-960.epd")),
         ("antisym", include_str!("../../positions/fractal-antisym.epd")),
     ] {
-        assert_eq!(desk.ok(&format!("select --atlas --set {set} --band 0.30..0.50 --format epd")).out, book);
+        assert_eq!(
+            desk.ok(&format!("select --atlas --set {set} --band 0.30..0.50 --format epd")).out,
+            book
+        );
     }
 }

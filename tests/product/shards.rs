@@ -17,12 +17,17 @@ fn merged_shards_give_the_output_of_a_single_run() {
     let desk = Desk::new();
     run_shards(&desk, EVAL, &[1, 2, 3, 4, 5], 5);
     let sizes = [1, 5].map(|shard| {
-        column(&desk.ok(&format!("runs --db shards/{shard}.db --format json")).rows(), "starts").concat()
+        column(&desk.ok(&format!("runs --db shards/{shard}.db --format json")).rows(), "starts")
+            .concat()
     });
     assert_eq!(sizes, ["15", "14"]);
     desk.ok("merge shards --db all.db").says("72 evaluations and 0 games added");
-    desk.ok("merge shards/1.db all.db --db all.db").says("0 evaluations and 0 games added, 15 already held");
-    assert_eq!(desk.ok(&format!("{EVAL} --db all.db")).says("0 of them searched now").out, desk.ok(EVAL).out);
+    desk.ok("merge shards/1.db all.db --db all.db")
+        .says("0 evaluations and 0 games added, 15 already held");
+    assert_eq!(
+        desk.ok(&format!("{EVAL} --db all.db")).says("0 of them searched now").out,
+        desk.ok(EVAL).out
+    );
 }
 
 #[test]
@@ -48,10 +53,11 @@ fn a_sharded_match_keeps_pairs_together_and_merges_to_the_same_games() {
 #[test]
 fn gaps_are_refused_by_name() {
     let desk = Desk::new();
-    let line = "eval --engine FAKE,arg=sleep:3,arg=log:log";
+    let line = "eval --engine FAKE,arg=hold:9,arg=log:log";
     let child = desk.spawn(&format!("{line} -j 1 --shard 2/6 --db shards/2.db"));
-    wait_until("the shard has begun", || desk.logged("go") > 1);
-    signal(child, "TERM");
+    wait_until("the shard is under way", || desk.logged("holding") == 1);
+    assert_eq!(signal(child, "TERM"), Some(143));
+    desk.write("go-on", "");
     run_shards(&desk, line, &[1, 4, 5], 6);
     desk.run("merge shards --db all.db").exits(1).says("shards 2-3,6 of 6 missing or unfinished");
     assert!(!desk.path("all.db").exists());
@@ -66,7 +72,11 @@ fn unlike_shards_are_not_one_job() {
     let desk = Desk::new();
     run_shards(&desk, &format!("{EVAL} --nodes 1k"), &[1], 2);
     run_shards(&desk, &format!("{EVAL} --nodes 2k"), &[2], 2);
-    desk.run("merge shards --db all.db").exits(1).says("another job").says("at 1k nodes").says("at 2k nodes");
+    desk.run("merge shards --db all.db")
+        .exits(1)
+        .says("another job")
+        .says("at 1k nodes")
+        .says("at 2k nodes");
     desk.ok("merge shards --db all.db --partial");
     assert_eq!(column(&desk.ok("runs --db all.db --format json").rows(), "starts"), ["36", "36"]);
 }
@@ -102,12 +112,15 @@ fn the_scripts_run_with_awkward_text_kept_as_text() {
         "-o",
         &format!("{nasty}.csv"),
     ]);
-    let scripts = Outcome::of(submit.args(["--engine", crate::support::fake_engine()])).exits(0).out;
+    let scripts =
+        Outcome::of(submit.args(["--engine", crate::support::fake_engine()])).exits(0).out;
     let scripts: Vec<&str> = scripts.split("#!/bin/sh").skip(1).collect();
     fs::create_dir_all(desk.path(&format!("{nasty} job/logs"))).unwrap();
     for (script, task) in [(0, "0"), (0, "1"), (1, "")] {
         Outcome::of(
-            desk.program("sh").args(["-c", scripts[script], "sh", "1"]).env("SLURM_ARRAY_TASK_ID", task),
+            desk.program("sh")
+                .args(["-c", scripts[script], "sh", "1"])
+                .env("SLURM_ARRAY_TASK_ID", task),
         )
         .exits(0);
     }
@@ -129,6 +142,8 @@ fn what_cannot_be_sharded_is_said() {
         .exits(2)
         .says("--count cannot be sharded");
     desk.run(&format!("{submit} judge games.pgn")).exits(2).says("eval, select or match");
-    desk.run("match --engine FAKE --engine FAKE --sprt 0,5 --shard 1/2").exits(2).says("cannot be sharded");
+    desk.run("match --engine FAKE --engine FAKE --sprt 0,5 --shard 1/2")
+        .exits(2)
+        .says("cannot be sharded");
     desk.run("eval --shard 0/2").exits(2).says("from 1");
 }

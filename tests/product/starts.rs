@@ -23,8 +23,9 @@ fn a_seed_means_the_same_sample_in_every_release() {
 
 #[test]
 fn filters_combine() {
-    let rows =
-        Desk::new().ok("list --set antisym-wide --opposite-kings --bishops-on d-e --format json").rows();
+    let rows = Desk::new()
+        .ok("list --set antisym-wide --opposite-kings --bishops-on d-e --format json")
+        .rows();
     assert!(!rows.is_empty());
     for fen in column(&rows, "fen") {
         let (black, white) = (&fen[..8], &fen[35..43]);

@@ -5,7 +5,8 @@ use crate::band::{Band, Side};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Band")]
 pub(in crate::cli) struct BandFlags {
-    /// The range to keep, ends included: 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55% (win chance)
+    /// The range to keep, ends included: 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55% (win
+    /// chance)
     #[arg(long, allow_hyphen_values = true)]
     band: Option<Band>,
     /// Who is favoured
@@ -20,14 +21,5 @@ impl BandFlags {
 
     pub(in crate::cli) fn band_or(&self, default: Band) -> Band {
         self.band.unwrap_or(default).favouring(self.side)
-    }
-
-    pub(in crate::cli) fn describe(&self) -> String {
-        let side = match self.side {
-            Side::White => "White",
-            Side::Black => "Black",
-            Side::Either => "either side",
-        };
-        self.band.map(|band| format!("{band} for {side}")).unwrap_or_default()
     }
 }

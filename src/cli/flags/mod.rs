@@ -4,6 +4,8 @@ mod band;
 mod output;
 mod rules;
 mod search;
+mod shard;
+mod source;
 mod starts;
 mod store;
 
@@ -11,5 +13,7 @@ pub(super) use band::BandFlags;
 pub(super) use output::{BookFlags, Destination, OutputFlags, checked_output};
 pub(super) use rules::RuleFlags;
 pub(super) use search::SearchFlags;
+pub(super) use shard::ShardFlag;
+pub(super) use source::{SourceFlags, announce_run};
 pub(super) use starts::{StartFlags, parse_start};
 pub(super) use store::StoreFlag;

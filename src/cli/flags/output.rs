@@ -7,8 +7,7 @@ use itertools::Itertools;
 use crate::cli::exit::wrong_call;
 use crate::evaluate::Results;
 use crate::formats::{Cell, Exporter, Format, Output, Records};
-use crate::start::{Castling, Start, Starts};
-use crate::text::value_name;
+use crate::start::{Castling, Starts};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -40,18 +39,18 @@ pub(in crate::cli) struct Destination {
 }
 
 impl OutputFlags {
-    pub(in crate::cli) const ROWS: [Format; 4] = [Format::Table, Format::Csv, Format::Json, Format::Jsonl];
+    pub(in crate::cli) const ROWS: [Format; 4] =
+        [Format::Table, Format::Csv, Format::Json, Format::Jsonl];
 
     /// Checks the format and the file before any work is done.
     pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
-        let names = || offered.iter().map(value_name).join(", ");
+        let names = || offered.iter().join(", ");
         let path = self.output.as_deref();
         let format = match (self.format.or(path.and_then(Format::of_path)), path) {
             (Some(format), _) if offered.contains(&format) => format,
             (Some(format), _) => {
                 return wrong_call(format!(
-                    "this command cannot write {}; it writes {}",
-                    value_name(&format),
+                    "this command cannot write {format}; it writes {}",
                     names()
                 ));
             }
@@ -80,8 +79,15 @@ pub(in crate::cli) fn checked_output(path: Option<&Path>) -> anyhow::Result<Outp
 }
 
 impl BookFlags {
-    pub(in crate::cli) const FORMATS: [Format; 7] =
-        [Format::Table, Format::Fen, Format::Epd, Format::Pgn, Format::Csv, Format::Json, Format::Jsonl];
+    pub(in crate::cli) const FORMATS: [Format; 7] = [
+        Format::Table,
+        Format::Fen,
+        Format::Epd,
+        Format::Pgn,
+        Format::Csv,
+        Format::Json,
+        Format::Jsonl,
+    ];
 
     pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
         Ok(Destination { castling: self.castling, ..self.output.prepare(offered)? })
@@ -125,16 +131,12 @@ impl Destination {
     }
 
     fn check_book_name(&self, starts: &Starts) {
-        let Some(name) = self.output.path().filter(|path| path.is_file()).and_then(Path::file_name) else {
+        let Some(name) = self.output.path().filter(|path| path.is_file()).and_then(Path::file_name)
+        else {
             return;
         };
         let name = name.to_string_lossy();
-        let is_book = matches!(self.format, Format::Fen | Format::Epd | Format::Pgn);
-        if is_book
-            && !name.to_uppercase().contains("FRC")
-            && !name.contains("960")
-            && starts.iter().any(|start| Start::needs_chess960(&start))
-        {
+        if self.format.hides_chess960(&name, starts) {
             note!(
                 "warning: OpenBench and fishtest play a book as Chess960 only if its name contains FRC or 960, and {name} needs that"
             );

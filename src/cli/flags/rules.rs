@@ -33,6 +33,10 @@ impl RuleFlags {
                 "under the standard rules stalemate is a draw; --stalemate needs --rules extreme",
             );
         }
-        Ok(Rules { set, stalemate: self.stalemate.unwrap_or_default(), armageddon: self.armageddon })
+        Ok(Rules {
+            set,
+            stalemate: self.stalemate.unwrap_or_default(),
+            armageddon: self.armageddon,
+        })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::limit::{Limit, parse_count, parse_depth, parse_seconds};
+use crate::limit::{LONGEST_WAIT, Limit, parse_count, parse_depth};
+use crate::text::excerpt;
 
 #[derive(Debug, clap::Args)]
 pub(in crate::cli) struct SearchFlags {
@@ -21,6 +22,14 @@ pub(in crate::cli) struct SearchFlags {
     /// Longest wait for one search under a node or depth limit [default: ample for the limit]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub timeout: Option<Duration>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|seconds| !seconds.is_zero() && *seconds <= LONGEST_WAIT)
+        .ok_or_else(|| format!("`{}` is no number of seconds between 0 and a year", excerpt(text)))
 }
 
 impl SearchFlags {

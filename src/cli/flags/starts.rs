@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use shakmaty::File;
 
 use crate::limit::parse_count;
-use crate::start::{Filter, Set, Start, Starts};
+use crate::start::{Filter, Set, Start, StartError, Starts};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Starts")]
@@ -49,7 +49,7 @@ pub(in crate::cli) struct StartFlags {
 }
 
 /// A start, and a note if its number was not taken literally.
-pub(in crate::cli) fn parse_start(text: &str) -> Result<(Start, Option<String>), crate::StartError> {
+pub(in crate::cli) fn parse_start(text: &str) -> Result<(Start, Option<String>), StartError> {
     Ok((text.parse()?, Start::wrapped_number(text)))
 }
 
@@ -61,7 +61,8 @@ fn parse_files(text: &str) -> Result<Filter, &'static str> {
             _ => letters.into_iter().map(File::from_char).collect(),
         }
     };
-    let files = text.split([',', ' ']).map(read).collect::<Option<Vec<_>>>().map(|files| files.concat());
+    let files =
+        text.split([',', ' ']).map(read).collect::<Option<Vec<_>>>().map(|files| files.concat());
     files
         .filter(|files| !files.is_empty())
         .map(Filter::BishopsOn)
@@ -114,7 +115,7 @@ impl StartFlags {
 
     pub(in crate::cli) fn load(&self) -> anyhow::Result<Starts> {
         let (starts, notes) = match &self.from {
-            Some(path) => crate::formats::read_book(path)?,
+            Some(path) => crate::formats::read_starts_with_notes(path)?,
             None if self.start.is_empty() => (self.set.unwrap_or_default().starts(), Vec::new()),
             None => (
                 self.start.iter().map(|(start, _)| start.clone()).collect(),
@@ -149,7 +150,10 @@ impl StartFlags {
         }
         match self.sample {
             Some(count) if count > starts.len() => {
-                note!("note: there are only {} to sample from", crate::text::counted(starts.len(), "start"));
+                note!(
+                    "note: there are only {} to sample from",
+                    crate::text::counted(starts.len(), "start")
+                );
                 starts
             }
             Some(count) => starts.sample(count, self.seed()),

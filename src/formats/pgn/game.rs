@@ -66,12 +66,17 @@ impl GameText {
 
     pub(crate) fn parse(&self) -> Result<Game<'_>, String> {
         let tags = Tags::read(&self.tags).map_err(|error| error.to_string())?;
-        let is_known =
-            |variant: &&str| VARIANTS.contains(&variant.to_lowercase().replace([' ', '-', '_'], "").as_str());
+        let is_known = |variant: &&str| {
+            VARIANTS.contains(&variant.to_lowercase().replace([' ', '-', '_'], "").as_str())
+        };
         if let Some(variant) = tags.get("Variant").filter(|variant| !is_known(variant)) {
-            return Err(format!("the variant `{}` is neither chess nor Chess960", excerpt(variant)));
+            return Err(format!(
+                "the variant `{}` is neither chess nor Chess960",
+                excerpt(variant)
+            ));
         }
-        let start = tags.get("FEN").filter(|text| !text.trim().is_empty()).map(fen::parse).transpose();
+        let start =
+            tags.get("FEN").filter(|text| !text.trim().is_empty()).map(fen::parse).transpose();
         Ok(Game {
             start: start.map_err(|error| error.to_string())?.unwrap_or_default(),
             tags,
@@ -104,7 +109,11 @@ impl Game<'_> {
         for (word, span) in MainLine::new(self.moves) {
             let position = follower.position();
             let refuse = |kind: &str, word: &dyn Display| {
-                format!("{kind} move {}{} {word}", position.fullmoves(), position.turn().fold_wb(".", "..."))
+                format!(
+                    "{kind} move {}{} {word}",
+                    position.fullmoves(),
+                    position.turn().fold_wb(".", "...")
+                )
             };
             match word {
                 Word::Move(SanPlus { san, .. }) => match san.to_move(position) {
@@ -112,8 +121,12 @@ impl Game<'_> {
                     Err(SanError::AmbiguousSan) => return Err(refuse("ambiguous", &san)),
                     Err(_) => return Err(refuse("illegal", &san)),
                 },
-                Word::Garbled => return Err(refuse("illegal", &excerpt(&decode(&self.moves[span])))),
-                Word::Unclosed => return Err("a comment or variation is opened and not closed".into()),
+                Word::Garbled => {
+                    return Err(refuse("illegal", &excerpt(&decode(&self.moves[span]))));
+                }
+                Word::Unclosed => {
+                    return Err("a comment or variation is opened and not closed".into());
+                }
                 Word::Result(outcome) => result = outcome,
             }
         }
@@ -134,7 +147,7 @@ mod tests {
         let text = text(pgn);
         let game = text.parse()?;
         let mut position = game.start.clone();
-        game.replay(&mut position).map(|_| fen::write(&position, crate::Castling::Xfen))
+        game.replay(&mut position).map(|_| fen::write(&position, crate::start::Castling::Xfen))
     }
 
     #[test]

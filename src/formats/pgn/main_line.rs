@@ -29,7 +29,8 @@ pub(super) struct MainLine<'a> {
 const ENDS_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte < 128 {
-        table[byte as usize] = matches!(byte, 0..=b'!' | b'$' | b'(' | b')' | b'.' | b';' | b'?' | b'{');
+        table[byte as usize] =
+            matches!(byte, 0..=b'!' | b'$' | b'(' | b')' | b'.' | b';' | b'?' | b'{');
         byte += 1;
     }
     table
@@ -49,8 +50,11 @@ impl Iterator for MainLine<'_> {
             let (start, rest) = (self.at, &self.text[self.at..]);
             self.at += 1;
             if !ENDS_WORD[usize::from(byte)] {
-                self.at =
-                    start + rest.iter().position(|&byte| ENDS_WORD[usize::from(byte)]).unwrap_or(rest.len());
+                self.at = start
+                    + rest
+                        .iter()
+                        .position(|&byte| ENDS_WORD[usize::from(byte)])
+                        .unwrap_or(rest.len());
                 if self.depth == 0
                     && let Some(word) = read_word(&self.text[start..self.at])
                 {
@@ -61,7 +65,8 @@ impl Iterator for MainLine<'_> {
                 self.depth += usize::from(end.is_none() && byte == b'{');
                 self.at = start + end.map_or(rest.len(), |end| end + 1);
             } else if byte == b'(' || byte == b')' {
-                self.depth = if byte == b'(' { self.depth + 1 } else { self.depth.saturating_sub(1) };
+                self.depth =
+                    if byte == b'(' { self.depth + 1 } else { self.depth.saturating_sub(1) };
             }
         }
         (std::mem::take(&mut self.depth) > 0).then_some((Word::Unclosed, self.at..self.at))
@@ -72,10 +77,15 @@ fn read_word(word: &[u8]) -> Option<Word> {
     let as_move = |text: &[u8]| Some(SanPlus::from_ascii(text).map_or(Word::Garbled, Word::Move));
     match word {
         // Single letters are marks such as the N for a novelty, or parts of `e.p.`.
-        [b'A'..=b'Z' | b'a'..=b'z', _, ..] | b"--" => as_move(word.strip_suffix(b"*").unwrap_or(word)),
+        [b'A'..=b'Z' | b'a'..=b'z', _, ..] | b"--" => {
+            as_move(word.strip_suffix(b"*").unwrap_or(word))
+        }
         _ if word.iter().all(u8::is_ascii_digit) => None,
         [b'0', b'-', b'0', ..] => as_move(decode(word).replace('0', "O").as_bytes()),
-        _ if word.windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit()) => {
+        _ if word
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit()) =>
+        {
             Some(Word::Garbled)
         }
         _ => read_result(&decode(word)).map(Word::Result),
@@ -84,5 +94,7 @@ fn read_word(word: &[u8]) -> Option<Word> {
 
 /// Reads a result, also as a word processor spells it.
 pub(super) fn read_result(text: &str) -> Option<Outcome> {
-    text.parse().or_else(|_| text.replace('½', "1/2").replace('–', "-").replace(' ', "").parse()).ok()
+    text.parse()
+        .or_else(|_| text.replace('½', "1/2").replace('–', "-").replace(' ', "").parse())
+        .ok()
 }

@@ -23,7 +23,11 @@ pub(crate) fn begins(sample: &str) -> bool {
                 && rest.split_whitespace().next().is_some_and(|word| word.len() < 8)
         })
     };
-    sample.lines().map(str::trim).take(30).any(|line| is_tag(line.as_bytes()) || is_first_move(line))
+    sample
+        .lines()
+        .map(str::trim)
+        .take(30)
+        .any(|line| is_tag(line.as_bytes()) || is_first_move(line))
 }
 
 /// The games of a text, or the line at which reading failed and why.
@@ -46,25 +50,30 @@ impl<'a> Games<'a> {
         }
         self.line.clear();
         self.line_number += 1;
-        Ok(read_line(self.text, &mut self.line).map_err(|error| (self.line_number, error.to_string()))? > 0)
+        Ok(read_line(self.text, &mut self.line)
+            .map_err(|error| (self.line_number, error.to_string()))?
+            > 0)
     }
 
     fn read(&mut self) -> Result<Option<GameText>, (u64, String)> {
         // Room for a usual game, which saves growing line by line.
-        let mut game = GameText { line: 0, tags: Vec::with_capacity(512), moves: Vec::with_capacity(1000) };
+        let mut game =
+            GameText { line: 0, tags: Vec::with_capacity(512), moves: Vec::with_capacity(1000) };
         let (mut in_comment, mut ended, mut after_blank) = (false, false, false);
         while self.advance()? {
             let line = self.line.strip_prefix(BOM).unwrap_or(&self.line).trim_ascii();
             let follows_blank = std::mem::replace(&mut after_blank, line.is_empty());
             // A comment that is never closed must not swallow the games after it.
-            let is_tag = is_tag(line) && (!in_comment || (follows_blank && line.starts_with(b"[Event ")));
+            let is_tag =
+                is_tag(line) && (!in_comment || (follows_blank && line.starts_with(b"[Event ")));
             let is_move = !in_comment && line.first().is_some_and(u8::is_ascii_digit);
             let repeats_tag = || {
                 line.split_inclusive(|&byte| byte == b' ').next().is_some_and(|name| {
                     game.tags.split(|&byte| byte == b'\n').any(|tag| tag.starts_with(name))
                 })
             };
-            if (is_tag && (!game.moves.is_empty() || (follows_blank && repeats_tag()))) || (ended && is_move)
+            if (is_tag && (!game.moves.is_empty() || (follows_blank && repeats_tag())))
+                || (ended && is_move)
             {
                 self.held_back = true;
                 break;
@@ -137,7 +146,9 @@ mod tests {
     #[test]
     fn a_game_needs_neither_moves_nor_tags_nor_blank_lines() {
         assert_eq!(
-            lines_of_games("[Event \"a\"]\n\n[Event \"b\"]\n1. e4 *\n[Event \"c\"]\n*\n1. d4 1-0\n"),
+            lines_of_games(
+                "[Event \"a\"]\n\n[Event \"b\"]\n1. e4 *\n[Event \"c\"]\n*\n1. d4 1-0\n"
+            ),
             [1, 3, 5, 7]
         );
     }
@@ -149,11 +160,17 @@ mod tests {
 
     #[test]
     fn a_tag_inside_a_comment_begins_no_game() {
-        assert_eq!(lines_of_games("[Event \"a\"]\n\n1. e4 {see\n[Event \"b\"]\n1-0\n} e5 *\n"), [1]);
+        assert_eq!(
+            lines_of_games("[Event \"a\"]\n\n1. e4 {see\n[Event \"b\"]\n1-0\n} e5 *\n"),
+            [1]
+        );
     }
 
     #[test]
     fn an_unclosed_comment_costs_only_its_own_game() {
-        assert_eq!(lines_of_games("[Event \"a\"]\n\n1. e4 {oops *\n\n[Event \"b\"]\n\n1. d4 *\n"), [1, 5]);
+        assert_eq!(
+            lines_of_games("[Event \"a\"]\n\n1. e4 {oops *\n\n[Event \"b\"]\n\n1. d4 *\n"),
+            [1, 5]
+        );
     }
 }

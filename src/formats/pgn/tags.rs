@@ -17,7 +17,8 @@ pub(crate) struct Tags {
 
 impl Tags {
     pub(super) fn read(section: &[u8]) -> io::Result<Tags> {
-        let mut tags = Tags { text: String::with_capacity(section.len()), bounds: Vec::with_capacity(24) };
+        let mut tags =
+            Tags { text: String::with_capacity(section.len()), bounds: Vec::with_capacity(24) };
         let section = decode(section);
         let mut reader =
             Reader::build(section.as_bytes()).set_supported_tag_line_length(section.len()).finish();
@@ -26,7 +27,9 @@ impl Tags {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.bounds.iter().map(|&[name, value, end]| (&self.text[name..value], &self.text[value..end]))
+        self.bounds
+            .iter()
+            .map(|&[name, value, end]| (&self.text[name..value], &self.text[value..end]))
     }
 
     pub(crate) fn get(&self, wanted: &str) -> Option<&str> {

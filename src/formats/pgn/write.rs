@@ -21,7 +21,10 @@ pub(crate) fn start_tags(start: &Start, castling: Castling) -> Vec<(&'static str
 }
 
 /// Writes the tags and the blank line after them.
-pub(crate) fn write_tags(out: &mut dyn Write, tags: &[(impl AsRef<str>, String)]) -> io::Result<()> {
+pub(crate) fn write_tags(
+    out: &mut dyn Write,
+    tags: &[(impl AsRef<str>, String)],
+) -> io::Result<()> {
     for (name, value) in tags {
         writeln!(
             out,
@@ -88,8 +91,11 @@ impl Movetext {
     /// PGN cannot escape a brace, so braces in `text` become parentheses.
     pub(crate) fn comment(&mut self, text: &str) {
         let text = one_line(text);
-        let text =
-            if text.contains(['{', '}']) { text.replace('{', "(").replace('}', ")").into() } else { text };
+        let text = if text.contains(['{', '}']) {
+            text.replace('{', "(").replace('}', ")").into()
+        } else {
+            text
+        };
         self.word(&["{", &text, "}"].concat());
         self.interrupted = true;
     }

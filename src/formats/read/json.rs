@@ -20,8 +20,10 @@ pub(super) fn begins(sample: &str) -> bool {
 }
 
 pub(super) fn read(text: &mut dyn BufRead, book: &mut Book) -> Result<(), BadLine> {
-    let mut json =
-        serde_json::Deserializer::from_reader(BufReader::new(Utf8 { text, ready: Default::default() }));
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(Utf8 {
+        text,
+        ready: Default::default(),
+    }));
     while json.end().is_err() {
         Rows(book).deserialize(&mut json).map_err(|error| {
             let cause = error.to_string();
@@ -79,11 +81,12 @@ impl<'de> Visitor<'de> for Rows<'_> {
         while let Some(entry) = entries.next_entry()? {
             row.push(entry);
         }
-        let field = |name: &str| match &row.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1 {
-            Value::String(text) => Some(text.clone()),
-            Value::Number(number) => Some(number.to_string()),
-            _ => None,
-        };
+        let field =
+            |name: &str| match &row.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1 {
+                Value::String(text) => Some(text.clone()),
+                Value::Number(number) => Some(number.to_string()),
+                _ => None,
+            };
         self.0.add_row(field).map_err(de::Error::custom)
     }
 

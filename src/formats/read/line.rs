@@ -6,7 +6,10 @@ use crate::text::excerpt;
 /// Undoes what word processors and web pages do to plain text.
 pub(super) fn plain(text: &str) -> String {
     if text.is_ascii() {
-        return text.replace('\t', " ").trim_matches(|c: char| c == ' ' || c.is_control()).to_owned();
+        return text
+            .replace('\t', " ")
+            .trim_matches(|c: char| c == ' ' || c.is_control())
+            .to_owned();
     }
     let plain = text.chars().filter_map(|letter| match letter {
         '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
@@ -65,8 +68,11 @@ pub(super) fn parse(text: &str) -> Result<Start, String> {
             }
         }
     }
-    let start: Start =
-        fields.join(" ").replace(['–', '—', '−'], "-").parse().map_err(|error| format!("{error}"))?;
+    let start: Start = fields
+        .join(" ")
+        .replace(['–', '—', '−'], "-")
+        .parse()
+        .map_err(|error| format!("{error}"))?;
     Ok(match operand("id") {
         Some(name) => start.named(name),
         None => start,
@@ -103,7 +109,9 @@ fn operations(text: &str) -> Vec<(String, String)> {
         match (letter, pieces.last_mut()) {
             ('"', _) => quoted = !quoted,
             ('“', _) if !quoted => quoted = true,
-            ('”', _) if quoted && letters.peek().is_none_or(|&next| next == ';') => quoted = false,
+            ('”', _) if quoted && letters.peek().is_none_or(|&next| next == ';') => {
+                quoted = false
+            }
             (';', _) if !quoted => pieces.push(String::new()),
             ('\\', Some(piece)) if quoted => {
                 piece.push(letters.next_if(|next| "\"\\".contains(*next)).unwrap_or('\\'))
@@ -112,7 +120,10 @@ fn operations(text: &str) -> Vec<(String, String)> {
         }
     }
     let split = |piece: &String| {
-        piece.trim().split_once(' ').map(|(code, operand)| (code.to_owned(), operand.trim().to_owned()))
+        piece
+            .trim()
+            .split_once(' ')
+            .map(|(code, operand)| (code.to_owned(), operand.trim().to_owned()))
     };
     pieces.iter().filter_map(split).collect()
 }
@@ -122,7 +133,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Castling;
+    use crate::start::Castling;
 
     const BOARD: &str = "r3k2r/8/8/8/8/8/8/R3K2R";
 
@@ -155,7 +166,10 @@ mod tests {
 
     #[test]
     fn lists_take_any_separator() {
-        assert_eq!(entries("518, 12/13;RNBQKBNR\t7 # the rest\n"), ["518", "12/13", "RNBQKBNR", "7"]);
+        assert_eq!(
+            entries("518, 12/13;RNBQKBNR\t7 # the rest\n"),
+            ["518", "12/13", "RNBQKBNR", "7"]
+        );
     }
 
     proptest! {

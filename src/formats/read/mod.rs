@@ -19,13 +19,29 @@ const MOST_LINES: u64 = 20_000_000;
 /// How much of a text is looked at to tell its format.
 const HEAD: u64 = 64 << 10;
 
-/// Why a file of starts cannot be read: the file, the line if there is one, and the cause.
+/// Why a file of starts or games cannot be read: the file, the line if there is one, and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{file}{}: {cause}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
 pub struct ReadError {
     file: String,
     line: Option<u64>,
     cause: String,
+}
+
+impl ReadError {
+    pub(crate) fn new(file: &str, line: Option<u64>, cause: impl ToString) -> ReadError {
+        ReadError { file: file.into(), line, cause: cause.to_string() }
+    }
+
+    /// The name of the file.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line at fault, from 1, unless the whole file is.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
 }
 
 /// A line and what is wrong there.
@@ -60,10 +76,11 @@ impl Book {
     fn add_row(&mut self, field: impl Fn(&str) -> Option<String>) -> Result<(), String> {
         let whole = sheet::POSITION_COLUMNS.iter().find_map(|&name| field(name));
         let sides = || Some(format!("{}/{}", field("white")?, field("black")?));
-        let start =
-            self.parse(&whole.or_else(sides).or_else(|| field("id")).ok_or("the row has no `fen`")?)?;
+        let start = self
+            .parse(&whole.or_else(sides).or_else(|| field("id")).ok_or("the row has no `fen`")?)?;
         // A spreadsheet takes the id 5/12 for a date.
-        let name = field("id").filter(|id| start.ranks().is_none() || !sheet::is_number_or_date(id));
+        let name =
+            field("id").filter(|id| start.ranks().is_none() || !sheet::is_number_or_date(id));
         self.add(name.map_or(start.clone(), |name| start.named(&name)));
         Ok(())
     }
@@ -77,17 +94,19 @@ impl Book {
 /// If the file cannot be read, is larger than 1 GiB or 20 million lines when unpacked, holds no
 /// start, or has a line that is none.
 pub fn read_starts(path: impl AsRef<Path>) -> Result<Starts, ReadError> {
-    read_book(path.as_ref()).map(|(starts, _)| starts)
+    read_starts_with_notes(path).map(|(starts, _)| starts)
 }
 
-/// Like [`read_starts`], with notes on what was not taken literally.
-pub(crate) fn read_book(path: &Path) -> Result<(Starts, Vec<String>), ReadError> {
-    let whole = |file: &str, cause: &dyn ToString| ReadError {
-        file: file.into(),
-        line: None,
-        cause: cause.to_string(),
-    };
-    let mut input = Input::open(path).map_err(|error| whole(&path.display().to_string(), &error))?;
+/// Like [`read_starts`], with notes on what was left out or not taken literally.
+///
+/// # Errors
+///
+/// As for [`read_starts`].
+pub fn read_starts_with_notes(path: impl AsRef<Path>) -> Result<(Starts, Vec<String>), ReadError> {
+    let path = path.as_ref();
+    let whole = |file: &str, cause: &dyn ToString| ReadError::new(file, None, cause.to_string());
+    let mut input =
+        Input::open(path).map_err(|error| whole(&path.display().to_string(), &error))?;
     let name = input.name.clone();
     input.spool(MOST_BYTES + 1).map_err(|error| whole(&name, &error))?;
     // Measuring first is far quicker than parsing up to the limit.
@@ -95,27 +114,30 @@ pub(crate) fn read_book(path: &Path) -> Result<(Starts, Vec<String>), ReadError>
     input
         .for_each_text(|_, text| measure(text, &mut size))
         .map_err(|error| whole(&name, &error))?
-        .map_err(|(line, cause)| ReadError { file: name.clone(), line, cause })?;
+        .map_err(|(line, cause)| ReadError::new(&name, line, cause))?;
     let mut book = Book::default();
     let read = |file: &str, text: &mut dyn BufRead| {
-        read_text(text, &mut book).map_err(|(line, cause)| ReadError {
-            file: file.into(),
-            line: Some(line),
-            cause,
-        })
+        read_text(text, &mut book).map_err(|(line, cause)| ReadError::new(file, Some(line), cause))
     };
     input.for_each_text(read).map_err(|error| whole(&name, &error))??;
     if book.starts.is_empty() {
         return Err(whole(&name, &"it holds no starts"));
     }
-    let repeats =
-        (book.repeats > 0).then(|| format!("left out {}", counted(book.repeats, "repeated position")));
-    let notes =
-        book.wrapped_number.into_iter().chain(repeats).map(|note| format!("{name}: {note}")).collect();
+    let repeats = (book.repeats > 0)
+        .then(|| format!("left out {}", counted(book.repeats, "repeated position")));
+    let notes = book
+        .wrapped_number
+        .into_iter()
+        .chain(repeats)
+        .map(|note| format!("{name}: {note}"))
+        .collect();
     Ok((book.starts.into_iter().collect(), notes))
 }
 
-fn measure(text: &mut dyn BufRead, (bytes, lines): &mut (u64, u64)) -> Result<(), (Option<u64>, String)> {
+fn measure(
+    text: &mut dyn BufRead,
+    (bytes, lines): &mut (u64, u64),
+) -> Result<(), (Option<u64>, String)> {
     let mut line_length = 0;
     let mut is_json = None;
     loop {
@@ -124,18 +146,21 @@ fn measure(text: &mut dyn BufRead, (bytes, lines): &mut (u64, u64)) -> Result<()
             return Ok(());
         }
         // A whole JSON array may be one line, so there the limit is on each row.
-        let end = if *is_json.get_or_insert_with(|| json::begins(&decode(chunk))) { b'}' } else { b'\n' };
+        let end =
+            if *is_json.get_or_insert_with(|| json::begins(&decode(chunk))) { b'}' } else { b'\n' };
         line_length += memchr::memchr(end, chunk).unwrap_or(chunk.len());
         if line_length > LONGEST_LINE {
             return Err((Some(*lines + 1), "the line is longer than the limit of 1 MiB".into()));
         }
-        line_length = memchr::memrchr(end, chunk).map_or(line_length, |last| chunk.len() - last - 1);
+        line_length =
+            memchr::memrchr(end, chunk).map_or(line_length, |last| chunk.len() - last - 1);
         *lines += memchr::memchr_iter(b'\n', chunk).count() as u64;
         *bytes += chunk.len() as u64;
         if *bytes > MOST_BYTES || *lines > MOST_LINES {
             return Err((
                 None,
-                "unpacked, it is larger than the limit of 1 GiB and 20 million lines; split it".into(),
+                "unpacked, it is larger than the limit of 1 GiB and 20 million lines; split it"
+                    .into(),
             ));
         }
         let length = chunk.len();

@@ -8,7 +8,8 @@ use crate::formats::records::FORMULA_STARTS;
 use crate::text::decode;
 
 /// Columns that can hold a whole start, the most telling first.
-pub(super) const POSITION_COLUMNS: [&str; 6] = ["fen", "epd", "position", "start", "number", "rank"];
+pub(super) const POSITION_COLUMNS: [&str; 6] =
+    ["fen", "epd", "position", "start", "number", "rank"];
 /// A title and notes may stand above the header.
 const HEADER_WITHIN: usize = 30;
 
@@ -32,8 +33,10 @@ pub(super) fn find_header(sample: &str) -> Option<Header> {
         .filter(|(_, line)| !line.trim_start().starts_with('#'));
     let mut candidates = lines.take_while(|(_, line)| line.matches('/').count() < 7);
     candidates.find_map(|(index, line)| {
-        let separator =
-            b"|\t;,".iter().copied().max_by_key(|&separator| line.matches(char::from(separator)).count())?;
+        let separator = b"|\t;,"
+            .iter()
+            .copied()
+            .max_by_key(|&separator| line.matches(char::from(separator)).count())?;
         let columns: Vec<String> = line.split(char::from(separator)).map(column_name).collect();
         let has = |name: &str| columns.iter().any(|column| column == name);
         let names_starts =
@@ -42,7 +45,11 @@ pub(super) fn find_header(sample: &str) -> Option<Header> {
     })
 }
 
-pub(super) fn read(text: &mut dyn BufRead, header: &Header, book: &mut Book) -> Result<(), BadLine> {
+pub(super) fn read(
+    text: &mut dyn BufRead,
+    header: &Header,
+    book: &mut Book,
+) -> Result<(), BadLine> {
     for _ in 0..header.lines {
         text.skip_until(b'\n').map_err(|error| (1, error.to_string()))?;
     }
@@ -61,10 +68,17 @@ pub(super) fn read(text: &mut dyn BufRead, header: &Header, book: &mut Book) -> 
         if !more.map_err(|error| (line, error.to_string()))? {
             return Ok(());
         }
-        if record.iter().any(|cell| cell.contains(&b'\n') && memchr::memmem::find(cell, b"/8/").is_some()) {
-            return Err((header.lines as u64 + first_line, "a quote is opened and not closed".into()));
+        if record
+            .iter()
+            .any(|cell| cell.contains(&b'\n') && memchr::memmem::find(cell, b"/8/").is_some())
+        {
+            return Err((
+                header.lines as u64 + first_line,
+                "a quote is opened and not closed".into(),
+            ));
         }
-        let repeats_header = cells.iter().map(|cell| column_name(cell)).eq(header.columns.iter().cloned());
+        let repeats_header =
+            cells.iter().map(|cell| column_name(cell)).eq(header.columns.iter().cloned());
         let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'))
             && !cells.iter().any(|cell| cell.matches('/').count() == 7);
         if repeats_header || is_comment || cells.iter().all(String::is_empty) {
@@ -72,8 +86,10 @@ pub(super) fn read(text: &mut dyn BufRead, header: &Header, book: &mut Book) -> 
         }
         let field = |name: &str| {
             let cell = cells.get(header.columns.iter().position(|column| column == name)?)?;
-            let cell =
-                cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(cell);
+            let cell = cell
+                .strip_prefix('\'')
+                .filter(|rest| rest.starts_with(FORMULA_STARTS))
+                .unwrap_or(cell);
             let cell = cell
                 .strip_prefix('"')
                 .and_then(|cell| cell.strip_suffix('"'))
@@ -90,8 +106,11 @@ pub(super) fn read(text: &mut dyn BufRead, header: &Header, book: &mut Book) -> 
 }
 
 pub(super) fn is_number_or_date(text: &str) -> bool {
-    let letters =
-        text.replace(|letter: char| letter.is_ascii_digit() || "/-.,:' ".contains(letter), "").to_lowercase();
+    let letters = text
+        .replace(|letter: char| letter.is_ascii_digit() || "/-.,:' ".contains(letter), "")
+        .to_lowercase();
     letters.is_empty()
-        || "jan feb mar apr may jun jul aug sep oct nov dec".split(' ').any(|month| month == letters)
+        || "jan feb mar apr may jun jul aug sep oct nov dec"
+            .split(' ')
+            .any(|month| month == letters)
 }

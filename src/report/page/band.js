@@ -156,7 +156,7 @@ function setUpBand(known) {
   for (const id of [...EDGES, "side"]) byId(id, HTMLElement).addEventListener("change", readControls);
   for (const format of ["epd", "pgn"]) byId(`download-${format}`, HTMLElement).addEventListener("click", () => download(format));
   byId("print", HTMLElement).addEventListener("click", () => print());
-  const error = known.error === null ? "Their error is unknown." : `Their standard error is ${(known.error / 100).toFixed(2)}.`;
+  const error = known.error === null ? "Their error is unknown." : `Their standard error is typically ${(known.error / 100).toFixed(2)}.`;
   byId("source", HTMLElement).textContent = `Values are from ${known.source}. ${error}`;
   sayWhatIsLeftOut(known);
   setUpTable();

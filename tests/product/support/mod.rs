@@ -4,7 +4,7 @@ mod outcome;
 mod tools;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -33,10 +33,29 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// A desk with a copy of a folder of `tests/fixtures`.
+    pub fn with_fixtures(name: &str) -> Desk {
+        let desk = Desk::new();
+        let folder = format!("{}/tests/fixtures/{name}/.", env!("CARGO_MANIFEST_DIR"));
+        Outcome::of(desk.program("cp").args(["-R", &folder, "."])).exits(0);
+        Outcome::of(desk.program("chmod").args(["-R", "u+wx", "."])).exits(0);
+        desk
+    }
+
+    /// Copies the fake engine to `name`.
+    pub fn install_fake_engine(&self, name: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        // A file that this process had open for writing could not be run while another test forks.
+        Outcome::of(self.program("cp").args([fake_engine(), name])).exits(0);
+    }
+
     /// Any program, set up to keep to this folder.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env("FRACTAL960_DB", self.path("store.db")).stdin(Stdio::null());
+        command
+            .current_dir(self.0.path())
+            .env("FRACTAL960_DB", self.path("store.db"))
+            .stdin(Stdio::null());
         command.env("FRACTAL960_TABLES", PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("tables"));
         command
     }
@@ -44,7 +63,9 @@ impl Desk {
     /// `line` is split as a shell would split it, and `FAKE` stands for the fake engine.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(PROGRAM);
-        command.args(shlex::split(line).unwrap().iter().map(|word| word.replace("FAKE", fake_engine())));
+        command.args(
+            shlex::split(line).unwrap().iter().map(|word| word.replace("FAKE", fake_engine())),
+        );
         command
     }
 
@@ -79,8 +100,11 @@ impl Desk {
         let pids: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("pid ")).collect();
         assert!(!pids.is_empty());
         wait_until("the engines end", || {
-            let states =
-                Command::new("ps").args(["-o", "stat=", "-p", &pids.join(",")]).output().unwrap().stdout;
+            let states = Command::new("ps")
+                .args(["-o", "stat=", "-p", &pids.join(",")])
+                .output()
+                .unwrap()
+                .stdout;
             String::from_utf8_lossy(&states).split_whitespace().all(|state| state.starts_with('Z'))
         });
     }
@@ -97,7 +121,13 @@ pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 
 /// Sends a signal to a child, and gives its exit status.
 pub fn signal(mut child: Child, name: &str) -> Option<i32> {
-    assert!(Command::new("kill").args(["-s", name, &child.id().to_string()]).status().unwrap().success());
+    assert!(
+        Command::new("kill")
+            .args(["-s", name, &child.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
     child.wait().unwrap().code()
 }
 
@@ -107,5 +137,18 @@ pub fn games(pgn: &str) -> Vec<String> {
         let outside_comments = text.split(['{', '}']).step_by(2).flat_map(str::split_whitespace);
         outside_comments.filter(|word| !word.ends_with('.')).collect::<Vec<_>>().join(" ")
     };
-    pgn.split("\n\n").filter(|part| !part.trim().is_empty() && !part.starts_with('[')).map(moves).collect()
+    pgn.split("\n\n")
+        .filter(|part| !part.trim().is_empty() && !part.starts_with('['))
+        .map(moves)
+        .collect()
+}
+
+/// Every file below `folder` with this extension.
+pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let below = |path: PathBuf| if path.is_dir() { files(&path, extension) } else { vec![path] };
+    entries
+        .flat_map(below)
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect()
 }

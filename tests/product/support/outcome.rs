@@ -13,11 +13,15 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Outcome {
-        let output = command
-            .output()
-            .unwrap_or_else(|error| panic!("{command:?}: {error}; tests/run.sh provides the tools"));
+        let output = command.output().unwrap_or_else(|error| {
+            panic!("{command:?}: {error}; tests/run.sh provides the tools")
+        });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Outcome {
+            status: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -53,5 +57,7 @@ impl Outcome {
 
 /// One field of each row, as text.
 pub fn column(rows: &[Value], field: &str) -> Vec<String> {
-    rows.iter().map(|row| row[field].as_str().map_or_else(|| row[field].to_string(), str::to_owned)).collect()
+    rows.iter()
+        .map(|row| row[field].as_str().map_or_else(|| row[field].to_string(), str::to_owned))
+        .collect()
 }

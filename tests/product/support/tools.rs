@@ -28,8 +28,12 @@ pub fn tool(name: &str) -> PathBuf {
 /// Runs a command of `tests/peer.py`, which asks python-chess.
 #[track_caller]
 pub fn peer(desk: &Desk, args: &[&str]) -> Outcome {
-    Outcome::of(desk.program("python3").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peer.py")).args(args))
-        .exits(0)
+    Outcome::of(
+        desk.program("python3")
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peer.py"))
+            .args(args),
+    )
+    .exits(0)
 }
 
 /// A program that is spoken to line by line, as a GUI speaks to an engine.

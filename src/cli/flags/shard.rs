@@ -1,0 +1,10 @@
+//! Which part of a job to do.
+
+use crate::shard::Shard;
+
+#[derive(Debug, clap::Args)]
+pub(in crate::cli) struct ShardFlag {
+    /// Do only part I of N, counted from 1, into the store named by --db; `merge` joins the parts
+    #[arg(long, value_name = "I/N", requires = "db", help_heading = "Cluster")]
+    pub shard: Option<Shard>,
+}

@@ -1,0 +1,36 @@
+//! Drawing starts: by dice, coins or pawns, at random, or by a public beacon.
+//!
+//! ```
+//! use fractal960::Set;
+//! use fractal960::draw::{self, Method, Throws};
+//!
+//! let by_dice = draw::by_method(Method::FiveDice, 1, Throws::given("2,3,3,2,3"))?;
+//! assert_eq!(by_dice.starts.get(0).unwrap().id(), "518");
+//! assert!(draw::audit(Method::FiveDice).is_uniform());
+//!
+//! let rounds = draw::at_random(&Set::Antisym.starts(), 7, Some(1))?;
+//! assert_eq!(rounds.len(), 7);
+//! # Ok::<_, draw::DrawError>(())
+//! ```
+
+// Each method is written once, against a `Thrower`. Real throws, simulated ones and the audit's
+// enumeration all run the same procedure.
+
+mod audit;
+mod bags;
+mod beacon;
+mod dice;
+mod error;
+mod method;
+mod pool;
+mod squares;
+mod throw;
+mod throws;
+
+pub use audit::{Audit, Fraction, audit};
+pub use beacon::commitment;
+pub use error::DrawError;
+pub use method::Method;
+pub use pool::{at_random, by_beacon};
+pub use throw::Step;
+pub use throws::{Drawn, Prompt, Throws, by_method};

@@ -1,0 +1,184 @@
+//! Judging files of games, and keeping the totals.
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+
+use shakmaty::ByColor;
+
+use super::game::Verdict;
+use super::parallel::judge_all;
+use crate::formats::ReadError;
+use crate::formats::input::{self, Input};
+use crate::formats::pgn::GameText;
+use crate::rules::Rules;
+use crate::start::{Finder, Starts};
+use crate::stats::Standings;
+
+/// Judges any number of PGN files as one event.
+pub struct Judge {
+    rules: Rules,
+    assigned: Option<Finder>,
+    totals: Totals,
+}
+
+/// What a [`Judge`] has seen so far.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// All games.
+    pub games: u64,
+    /// Those whose result the rules change.
+    pub changed: u64,
+    /// Those that began from a start that was not assigned.
+    pub unassigned: u64,
+    /// Those that could not be replayed, and have no score.
+    pub unscored: u64,
+    /// The players' points.
+    pub standings: Standings,
+}
+
+/// One game of a file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct JudgedGame<'a> {
+    /// Its number among all that the judge has seen, from 1.
+    pub number: u64,
+    /// The name of its file.
+    pub file: &'a str,
+    /// The line on which it begins, from 1.
+    pub line: u64,
+    /// What the rules make of it.
+    pub verdict: Result<Verdict, Unreplayable>,
+    text: GameText,
+    rules: Rules,
+}
+
+/// Why a game has no verdict: an illegal move, or a start or variant that is not chess.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreplayable(String);
+
+/// Why judging had to stop.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum JudgeError {
+    /// A file cannot be read to its end, or holds no games.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The function that was given the games returned this error.
+    #[error(transparent)]
+    Listener(#[from] io::Error),
+}
+
+impl JudgedGame<'_> {
+    /// Writes the game with its new result, keeping its tags, comments and variations. One that has
+    /// no verdict is written as it was.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn write_pgn(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.verdict {
+            Ok(verdict) => verdict.write_rescored(out, &self.text, self.rules),
+            Err(_) => out.write_all(self.text.verbatim().as_bytes()),
+        }
+    }
+}
+
+impl Judge {
+    /// A judge that applies these rules.
+    pub fn new(rules: Rules) -> Judge {
+        Judge { rules, assigned: None, totals: Totals::default() }
+    }
+
+    /// The same judge, which also checks that each game began from one of these starts.
+    #[must_use]
+    pub fn with_assigned(self, starts: &Starts) -> Judge {
+        Judge { assigned: Some(starts.finder()), ..self }
+    }
+
+    /// What it has seen so far.
+    pub fn totals(&self) -> &Totals {
+        &self.totals
+    }
+
+    /// Judges the games of a file, plain or packed, and hands them to `on_game` in order. The path
+    /// `-` is standard input.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or holds no games, or `on_game` fails.
+    pub fn read_file(
+        &mut self,
+        path: impl AsRef<Path>,
+        mut on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
+    ) -> Result<(), JudgeError> {
+        let (name, before) = (path.as_ref().display().to_string(), self.totals.games);
+        let read = Input::open(path.as_ref()).and_then(|mut input| {
+            input.for_each_text(|name, text| self.read_text(name, text, &mut on_game))
+        });
+        read.map_err(|error| ReadError::new(&name, None, error))??;
+        self.require_games(&name, before)
+    }
+
+    /// Like [`Judge::read_file`], for a stream. Its `name` is for messages.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Judge::read_file`].
+    pub fn read(
+        &mut self,
+        name: &str,
+        pgn: impl Read,
+        mut on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
+    ) -> Result<(), JudgeError> {
+        let before = self.totals.games;
+        let mut text = input::text(pgn).map_err(|error| ReadError::new(name, None, error))?;
+        self.read_text(name, &mut text, &mut on_game)?;
+        self.require_games(name, before)
+    }
+
+    fn require_games(&self, name: &str, before: u64) -> Result<(), JudgeError> {
+        if self.totals.games == before {
+            Err(ReadError::new(name, None, "it holds no games in PGN").into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn read_text(
+        &mut self,
+        file: &str,
+        text: &mut dyn BufRead,
+        on_game: &mut impl FnMut(JudgedGame<'_>) -> io::Result<()>,
+    ) -> Result<(), JudgeError> {
+        let read = judge_all(text, self.rules, |(text, mut verdict)| {
+            self.count(verdict.as_mut().ok());
+            let verdict = verdict.map_err(Unreplayable);
+            on_game(JudgedGame {
+                number: self.totals.games,
+                file,
+                line: text.line,
+                verdict,
+                text,
+                rules: self.rules,
+            })
+        });
+        Ok(read?.map_err(|(line, cause)| ReadError::new(file, Some(line), cause))?)
+    }
+
+    fn count(&mut self, verdict: Option<&mut Verdict>) {
+        let totals = &mut self.totals;
+        totals.games += 1;
+        let Some(verdict) = verdict else { return totals.unscored += 1 };
+        if let Some(find) = &self.assigned {
+            verdict.assigned = Some(false);
+            find(&verdict.start.key(), &mut |_| verdict.assigned = Some(true));
+        }
+        totals.changed += u64::from(verdict.is_changed());
+        totals.unassigned += u64::from(verdict.assigned == Some(false));
+        if let Some(outcome) = verdict.result.known() {
+            totals.standings.add(ByColor { white: &verdict.white, black: &verdict.black }, outcome);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The results of a match. The fields here are those of the JSON output.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::start::Start;
+use crate::stats::{Pentanomial, Rating, Share, SprtState, Standing};
+
+/// The results of a match so far.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The players' names.
+    pub players: Vec<String>,
+    /// The rules, as a game's `Rules` tag has them.
+    pub rules: String,
+    /// The games that were played.
+    pub games: u64,
+    /// The games of the whole match.
+    pub scheduled_games: u64,
+    /// The games that are no copy of an earlier one.
+    pub distinct_games: u64,
+    /// Most points first. Empty in self-play.
+    pub standings: Vec<Standing>,
+    /// Empty in self-play, where only colour can matter.
+    pub pairings: Vec<PairingSummary>,
+    /// Where the sequential test stands, if there is one.
+    pub sprt: Option<SprtState>,
+    /// The results of all players together.
+    pub by_colour: ColourSummary,
+    /// How many games ended in each way, by the [name](super::Termination::name) of that.
+    pub endings: BTreeMap<&'static str, u64>,
+    /// Games lost to a crash, stall, illegal move or flag fall.
+    pub forfeits: u64,
+    /// The results from each start.
+    pub by_start: Vec<StartSummary>,
+}
+
+/// The games between two players, from the side of the first.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PairingSummary {
+    /// The first's name.
+    pub player: String,
+    /// The second's.
+    pub opponent: String,
+    /// The results of their distinct pairs of games.
+    pub pentanomial: Pentanomial,
+    /// What those say of the first's strength.
+    #[serde(flatten)]
+    pub rating: Rating,
+}
+
+/// The results of distinct games, by colour.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ColourSummary {
+    /// All games, copies included.
+    pub games: u64,
+    /// The games that the other figures count.
+    pub distinct_games: u64,
+    /// Games that count as White's.
+    pub white_wins: u64,
+    /// Games that count as drawn.
+    pub draws: u64,
+    /// Games that count as Black's.
+    pub black_wins: u64,
+    /// White's share of the points.
+    pub white_score: Share,
+    /// The share decided on the board, whatever Armageddon made of the rest.
+    pub decisive: Share,
+}
+
+/// The games from one start.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct StartSummary {
+    /// The start's id.
+    pub id: String,
+    /// Its FEN.
+    pub fen: String,
+    /// The results.
+    #[serde(flatten)]
+    pub results: ColourSummary,
+    /// The start.
+    #[serde(skip)]
+    pub start: Start,
+}

@@ -1,0 +1,67 @@
+//! A start that was reached by moves from another.
+
+use std::sync::Arc;
+
+use shakmaty::Position;
+use shakmaty::uci::UciMove;
+
+use super::{Start, StartError};
+
+/// The moves that led to a [`Start`], and the position that they began from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Opening {
+    /// Has no opening of its own.
+    start: Start,
+    /// Legal, and never empty.
+    moves: Vec<UciMove>,
+}
+
+impl Opening {
+    /// The position before the first move.
+    pub fn start(&self) -> &Start {
+        &self.start
+    }
+
+    /// The moves. Castling is the king taking its rook.
+    pub fn moves(&self) -> &[UciMove] {
+        &self.moves
+    }
+}
+
+impl Start {
+    /// The position after `moves`, which keeps them as its [`opening`](Self::opening).
+    ///
+    /// ```
+    /// use fractal960::Start;
+    ///
+    /// let sicilian = "518".parse::<Start>()?.after(&["e2e4".parse()?, "c7c5".parse()?])?;
+    /// let opening = sicilian.opening().unwrap();
+    /// assert_eq!((opening.start().id(), opening.moves().len()), ("518".into(), 2));
+    /// # Ok::<_, Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a move is illegal.
+    pub fn after(&self, moves: &[UciMove]) -> Result<Start, StartError> {
+        if moves.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut opening = match self.opening() {
+            Some(opening) => opening.clone(),
+            None => Opening { start: self.clone(), moves: Vec::new() },
+        };
+        let mut position = self.position();
+        for step in moves {
+            let played = step.to_move(&position).map_err(|_| StartError::IllegalMove(*step))?;
+            position.play_unchecked(played);
+            opening.moves.push(UciMove::from_chess960(played));
+        }
+        Ok(Start { opening: Some(Arc::new(opening)), ..Start::from_position(&position) })
+    }
+
+    /// The moves that led here, if it was made by [`Start::after`].
+    pub fn opening(&self) -> Option<&Opening> {
+        self.opening.as_deref()
+    }
+}

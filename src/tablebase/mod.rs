@@ -1,0 +1,30 @@
+//! Endgame tables of up to four men, for any rules.
+//!
+//! ```
+//! use fractal960::tablebase::{GameValue, Material, Tables};
+//! use fractal960::{RuleSet, Rules, Start};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let tables = Tables::in_folder(folder.path(), Rules::new(RuleSet::Extreme));
+//! let position = "8/8/8/8/8/4k3/8/K6B w - - 0 1".parse::<Start>()?.position();
+//! tables.build(&Material::needed_for(&position), |_| {})?;
+//! assert_eq!(tables.probe(&position).unwrap().value, GameValue::Win);
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+
+mod best_play;
+mod census;
+#[cfg(test)]
+mod checks;
+mod entry;
+mod lookup;
+mod material;
+mod solve;
+pub(crate) mod table;
+mod tables;
+
+pub use best_play::Analysis;
+pub use census::Census;
+pub use entry::{GameValue, Probe};
+pub use material::{MOST_MEN, Material};
+pub use tables::{BuildProgress, TableError, Tables};
