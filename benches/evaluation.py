@@ -12,7 +12,7 @@ def overhead(usage: Usage) -> float:
 def run(bench: Bench) -> None:
     ours = [bench.ours("eval --nodes 5000 -j 2 --format csv --engine", bench.stockfish) for _ in range(3)]
     theirs = bench.run(sys.executable, ROOT / "benches/python_loop.py", bench.stockfish, 5000)
-    bench.report("eval at 5k nodes: own CPU, % of the engines'", median_of(ours, overhead), at_most=5)
+    bench.report("eval at 5k nodes: own CPU, % of the engines'", median_of(ours, overhead), at_most=4)
     bench.report("  a python-chess loop's", overhead(theirs))
     bench.report("  ratio of own CPU", median_of(ours, lambda usage: usage.own_cpu) / theirs.own_cpu)
     bench.report(

@@ -1,6 +1,8 @@
 """Kills at random moments and a full disk lose nothing, double nothing and leave nothing running."""
 
+import json
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -30,25 +32,33 @@ def is_running(pid: str) -> bool:
         return False
 
 
+def searches(desk: Desk) -> int:
+    log = desk.folder / "log"
+    return log.read_bytes().count(b"\ngo ") if log.exists() else 0
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_fifty_kills(desk: Desk, command: str) -> None:
-    begun = time.monotonic()
     expected = outcome(desk, command, "unbroken.db")
-    duration, chance, kills = time.monotonic() - begun, random.Random(command), 0
+    whole, chance, kills, pids = searches(desk), random.Random(command), 0, []
     while kills < 50:
         store = f"{kills}.db"
         # Each store takes kills until its work is done, so that they fall in every phase.
         while True:
+            pids += [line[4:] for line in desk.read("log").splitlines() if line.startswith("pid ")]
+            (desk.folder / "log").write_text("")
             child = desk.spawn(f"{COMMANDS[command]} --db {store} -o out.txt")
-            time.sleep(chance.uniform(0, duration / 3))
+            wanted = chance.randint(1, whole // 3)
+            while child.poll() is None and searches(desk) < wanted:
+                time.sleep(0.002)
             child.send_signal(chance.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGINT, signal.SIGTERM]))
             complaint = child.communicate()[1]
             if child.returncode == 0:
                 break
-            assert child.returncode < 0 or child.returncode in (130, 143), complaint
+            # The signal came after a search of this process, and before its end.
+            assert searches(desk) >= wanted and (child.returncode < 0 or child.returncode in (130, 143)), complaint
             kills += 1
         assert outcome(desk, command, store) == expected
-    pids = [line[4:] for line in desk.read("log").splitlines() if line.startswith("pid ")]
     wait_until("every engine has ended", lambda: not any(map(is_running, pids)))
 
 
@@ -56,7 +66,7 @@ def test_fifty_kills(desk: Desk, command: str) -> None:
 def small_disk(desk: Desk) -> Iterator[Path]:
     disk = desk.folder / "disk"
     disk.mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=96k", "tmpfs", disk], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=128k", "tmpfs", disk], check=True)
     yield disk
     subprocess.run(["umount", disk], check=True)
 
@@ -74,3 +84,11 @@ def test_output_on_a_full_disk(desk: Desk, small_disk: Path, name: str) -> None:
     complaint = desk.run(f"list --set dfrc --sample 50k -o disk/{name}", status=1)[1]
     assert complaint.startswith(f"error: cannot write disk/{name}") and "No space left" in complaint
     assert [file.read_text() for file in small_disk.iterdir()] == ["precious"]
+
+
+def test_a_store_of_format_1_on_a_read_only_disk(desk: Desk, small_disk: Path) -> None:
+    shutil.copy(Path(__file__).parents[1] / "fixtures/format-1/store.db", small_disk)
+    subprocess.run(["mount", "-o", "remount,ro", small_disk], check=True)
+    assert len(json.loads(desk.run("eval --db disk/store.db --run 1 --format json")[0])) == 5
+    assert '"games":4' in desk.run("report --db disk/store.db --match 1")[0]
+    assert "can be read but not written" in desk.run("eval --db disk/store.db --engine FAKE", status=1)[1]
