@@ -12,8 +12,10 @@ from pathlib import Path
 
 import endgames
 import evaluation
+import forecasts
 import judging
 import matches
+import results
 import scale
 import selection
 import study
@@ -25,6 +27,8 @@ SECTIONS = {
     "judging": judging.run,
     "scale": scale.run,
     "selection": selection.run,
+    "forecasts": forecasts.run,
+    "results": results.run,
     "endgames": endgames.run,
     "study": study.run,
 }
@@ -41,7 +45,9 @@ def main() -> int:
     parser.add_argument("--syzygy", type=absolute, help="a folder with Syzygy tables of three and four men")
     parser.add_argument("--chessdb", type=absolute, help="chessdb.cn's values of the 960, as CSV with number,cp")
     parser.add_argument("--dfrc-book", type=absolute, help="the double starts of Stockfish's DFRC_4852 book")
-    parser.add_argument("--store", type=absolute, help="keeps the long searches of selection and study between runs")
+    parser.add_argument("--tcec", type=absolute, help="TCEC's Chess960 and double-Chess960 games, as gzipped PGN")
+    parser.add_argument("--freestyle", type=absolute, help="human Chess960 games, as gzipped PGN")
+    parser.add_argument("--store", type=absolute, help="keeps the long searches between runs")
     parser.add_argument("--seed", type=int, default=1001)
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):

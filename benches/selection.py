@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import statistics
 from typing import Any
 
@@ -22,12 +23,20 @@ def select(bench: Bench, line: str) -> tuple[Rows, dict[str, float]]:
 
 def coverage(bench: Bench) -> None:
     for name, size in (("chess960", 250), ("dfrc", 500)):
-        for nodes in (40_000, 200_000):
+        for nodes in (5_000, 200_000):
             line = f"eval --set {name} --sample {size} --seed {bench.options.seed} --nodes"
             pairs = zip(search(bench, f"{line} {nodes}"), search(bench, f"{line} {5 * nodes}"), strict=True)
             covered = statistics.mean(abs(row["value"] - deep["value"]) <= 1.64 * row["error"] for row, deep in pairs)
             what = f"{name} at {nodes // 1000}k: value ± 1.64 error covers 5 times the nodes, %"
             bench.report(what, 100 * covered, at_least=85, at_most=95)
+
+
+def shallow_against_deep(bench: Bench) -> None:
+    line = f"eval --set dfrc --sample 500 --seed {bench.options.seed} --nodes"
+    shallow, deep = search(bench, f"{line} 5k"), search(bench, f"{line} 100k")
+    for field, floor in (("cp", -math.inf), ("value", 0.92)):
+        figure = statistics.correlation([row[field] for row in shallow], [row[field] for row in deep])
+        bench.report(f"500 double starts: correlation of 5k nodes with 100k, {field}", figure, at_least=floor)
 
 
 def correlation(bench: Bench) -> None:
@@ -65,6 +74,7 @@ def enrichment(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     coverage(bench)
+    shallow_against_deep(bench)
     screening(bench)
     if bench.has("chessdb"):
         correlation(bench)

@@ -8,7 +8,7 @@ use shakmaty::Color;
 
 use crate::record::Measure;
 use crate::score::ForMover;
-use crate::text::excerpt;
+use crate::text::{excerpt, range_ends};
 
 /// An inclusive range of advantages or win chances, and the side that has them.
 ///
@@ -57,6 +57,10 @@ impl Band {
     /// The band of the Fractal proposal: +0.30 to +0.50 for White.
     pub const FRACTAL: Band =
         Band { low: 30.0, high: 50.0, by_win_chance: false, side: Side::White };
+
+    /// Every value, for a selection that goes by forecasts alone.
+    pub const ANY: Band =
+        Band { low: 0.0, high: f64::INFINITY, by_win_chance: false, side: Side::Either };
 
     /// A range of the favoured side's advantage, such as `30..=50` or `90..`.
     ///
@@ -184,16 +188,6 @@ impl Window {
     }
 }
 
-/// The two ends, either of which may be empty. A dash separates them only after a digit or unit.
-fn split_ends(text: &str) -> Option<(&str, &str)> {
-    let after_number = |&(at, _): &(usize, &str)| {
-        text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '%')
-    };
-    let at_dash =
-        || text.match_indices('-').find(after_number).map(|(at, _)| (&text[..at], &text[at + 1..]));
-    text.split_once("..").or_else(at_dash).filter(|_| !text.contains("..."))
-}
-
 impl FromStr for Band {
     type Err = BandError;
 
@@ -201,12 +195,8 @@ impl FromStr for Band {
         let refuse = |why: &str| BandError(format!("`{}` {why}", excerpt(typed)));
         let malformed =
             || refuse("is no band; write 0.30..0.50 (pawns), 30..50cp, 0.30.. or 45..55%");
-        let text = typed
-            .to_lowercase()
-            .replace(char::is_whitespace, "")
-            .replace(',', ".")
-            .replace(['−', '–'], "-");
-        let (low, high) = split_ends(&text).ok_or_else(malformed)?;
+        let (low, high) = range_ends(typed).ok_or_else(malformed)?;
+        let (low, high) = (low.as_str(), high.as_str());
         let unit = ["cp", "%"].into_iter().find(|unit| low.ends_with(unit) || high.ends_with(unit));
         let [low, high] =
             [low, high].map(|end| unit.and_then(|unit| end.strip_suffix(unit)).unwrap_or(end));
@@ -291,6 +281,7 @@ mod tests {
             cp: Some(value),
             error: None,
             is_mirrored: false,
+            men: 32,
             wdl,
             nodes: 1,
         }

@@ -11,6 +11,8 @@
 //! | [`engine`] | Running one engine: analysing, playing and checking it |
 //! | [`evaluate`] | Choosing between an engine, a store and the atlas |
 //! | [`atlas`], [`store`] | Reading evaluations without an engine |
+//! | [`forecast`], [`results`] | How games from a start will end, and how real ones did |
+//! | [`compare`] | How far two runs agree |
 //! | [`cost`] | Estimating how long work will take |
 //! | [`play`] | Matches, with events for moves and games |
 //! | [`stats`] | Elo and the sequential test |
@@ -46,6 +48,7 @@
 // Terms
 mod band;
 mod clock;
+pub mod forecast;
 mod limit;
 mod platform;
 mod record;
@@ -69,6 +72,7 @@ mod uci;
 
 // Stages
 pub mod cluster;
+pub mod compare;
 pub mod cost;
 pub mod draw;
 pub mod evaluate;
@@ -76,6 +80,7 @@ pub mod frontend;
 pub mod judge;
 pub mod play;
 pub mod report;
+pub mod results;
 mod select;
 
 /// The command line, which is public only for the sake of the binary and its tests.
@@ -96,7 +101,7 @@ pub use limit::Limit;
 pub use record::{Evaluation, Iteration, Row};
 pub use rules::{Ending, IllegalMove, Reason, Referee, RuleSet, Rules, Stalemate};
 pub use score::{ForMover, Score, Wdl};
-pub use select::{Criteria, Firmness, Selection, Stats, select};
+pub use select::{Basis, Criteria, Firmness, Outlook, Selection, Stats, select};
 /// The chess crate whose positions and moves appear in this one's interface.
 pub use shakmaty;
 pub use start::{BackRank, Castling, Filter, Opening, Set, Start, StartError, Starts, Symmetry};

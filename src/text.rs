@@ -68,6 +68,23 @@ pub(crate) fn pawns(centipawns: i32) -> String {
     format!("{:+.2}", f64::from(centipawns) / 100.0)
 }
 
+/// The two ends of a typed range, in lower case and with plain points and signs. Either may be
+/// empty. A dash separates them only after a digit or unit.
+pub(crate) fn range_ends(typed: &str) -> Option<(String, String)> {
+    let text = typed
+        .to_lowercase()
+        .replace(char::is_whitespace, "")
+        .replace(',', ".")
+        .replace(['−', '–'], "-");
+    let after_number = |&(at, _): &(usize, &str)| {
+        text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '%')
+    };
+    let at_dash =
+        || text.match_indices('-').find(after_number).map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let (low, high) = text.split_once("..").or_else(at_dash).filter(|_| !text.contains("..."))?;
+    Some((low.to_owned(), high.to_owned()))
+}
+
 /// The variant of an enum that is displayed as `name`, in any case.
 pub(crate) fn variant_named<T: strum::VariantArray + ToString + Copy>(name: &str) -> Option<T> {
     T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(name))

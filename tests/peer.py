@@ -66,6 +66,28 @@ def endings(path: str) -> Iterator[Row]:
         yield {"result": result, "reason": reason, "ply": len(board.move_stack), "threefold_ply": threefold}
 
 
+def read_headers(path: str) -> Iterator[chess.pgn.Headers]:
+    with open(path, encoding="utf-8") as file:
+        while (tags := chess.pgn.read_headers(file)) is not None:
+            yield tags
+
+
+def headers(path: str) -> Iterator[Row]:
+    """Only reads the tags, to be timed."""
+    yield {"games": sum(1 for _ in read_headers(path))}
+
+
+def results(path: str) -> Iterator[Row]:
+    """The results of the finished games from each start."""
+    names = {"1-0": "white_wins", "1/2-1/2": "draws", "0-1": "black_wins"}
+    starts: dict[str, dict[str, int]] = {}
+    for tags in read_headers(path):
+        if tags["Result"] in names:
+            fen = chess.Board(tags.get("FEN", chess.STARTING_FEN), chess960=True).fen()
+            starts.setdefault(fen, dict.fromkeys(names.values(), 0))[names[tags["Result"]]] += 1
+    return ({"fen": fen, **counts} for fen, counts in starts.items())
+
+
 def random_game(chance: random.Random) -> chess.Board:
     """A game from a double start, greedy or dithering by turns so that it may end in any way."""
     white, black = (chess.Board.from_chess960_pos(chance.randrange(960)).board_fen() for _ in "wb")
@@ -108,6 +130,8 @@ def timed_game(fen: str, *command: str) -> Iterator[Row]:
 COMMANDS: dict[str, Callable[..., Iterator[Row]]] = {
     "book": book,
     "endings": endings,
+    "headers": headers,
+    "results": results,
     "random-games": random_games,
     "timed-game": timed_game,
 }

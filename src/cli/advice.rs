@@ -1,6 +1,7 @@
 //! The library's errors and warnings in the command line's own terms: its flags and commands.
 
 use crate::cluster::{ClusterError, MergeError, Unshardable};
+use crate::compare::CompareError;
 use crate::cost::EstimateError;
 use crate::draw::DrawError;
 use crate::engine::{EngineError, Remedy};
@@ -30,6 +31,7 @@ pub(super) fn find(error: &anyhow::Error) -> Option<&dyn Advice> {
     }
     first_of!(
         ClusterError,
+        CompareError,
         ConfigError,
         DrawError,
         EngineError,
@@ -137,6 +139,17 @@ impl Advice for ReportError {
             ReportError::Store(error) => error.advise(),
             ReportError::NoSuchMatch(_) => format!("{self}; {LISTS_RUNS}"),
             ReportError::NothingKnown => format!("{self}; run `fractal960 eval` on them first"),
+        }
+    }
+}
+
+impl Advice for CompareError {
+    fn advise(&self) -> String {
+        match self {
+            CompareError::Source(error) => error.advise(),
+            CompareError::Store(error) => error.advise(),
+            CompareError::NothingInCommon => format!("{self}; `fractal960 runs` lists the runs"),
+            CompareError::NoWinChances(_) => self.to_string(),
         }
     }
 }

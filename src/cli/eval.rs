@@ -1,6 +1,6 @@
 use super::flags::BookFlags;
-use super::histogram;
 use super::work::WorkFlags;
+use super::{histogram, outlook};
 
 use crate::limit::parse_count;
 use crate::text::{counted, grouped};
@@ -40,6 +40,7 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
         counted(all.len(), "start")
     );
     histogram::print(all.values().flatten().map(|value| (value, false)));
+    outlook::warn_of_scale(&all);
     destination.announce(&counted(written.len(), "start"));
     let unexamined = work.starts.len() - all.len();
     work.finish(unexamined).await

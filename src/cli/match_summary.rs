@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use crate::formats::{Cell, Format, Records};
-use crate::play::{ColourSummary, Summary};
-use crate::stats::{Rating, SprtState, Standing};
+use crate::play::Summary;
+use crate::stats::{ColourSummary, Rating, SprtState, Standing, StartSummary};
 use crate::text::{counted, grouped};
 
 /// A longer list belongs in a file.
 const STARTS_SHOWN: usize = 80;
-const START_COLUMNS: &[&str] = &[
+pub(super) const START_COLUMNS: &[&str] = &[
     "id",
     "fen",
     "games",
@@ -32,22 +32,20 @@ pub(super) fn write(out: &mut dyn Write, summary: &Summary, format: Format) -> i
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(summary)?),
         Format::Csv | Format::Jsonl => {
             let mut records = Records::new(out, format, START_COLUMNS)?;
-            for start in &summary.by_start {
-                let shares = [start.results.white_score, start.results.decisive]
-                    .map(|share| [share.share, share.low, share.high]);
-                let cells = [start.id.clone().into(), start.fen.clone().into()]
-                    .into_iter()
-                    .chain(counts(&start.results));
-                records.write(
-                    &cells
-                        .chain(shares.into_iter().flatten().map(|share| Cell::rounded(share, 4)))
-                        .collect_vec(),
-                )?;
-            }
+            summary.by_start.iter().try_for_each(|start| records.write(&start_cells(start)))?;
             records.finish().map(drop)
         }
         _ => write_text(out, summary),
     }
+}
+
+pub(super) fn start_cells(start: &StartSummary) -> Vec<Cell> {
+    let shares = [start.results.white_score, start.results.decisive]
+        .into_iter()
+        .flat_map(|share| [share.share, share.low, share.high]);
+    let names = [start.id.clone().into(), start.fen.clone().into()];
+    itertools::chain!(names, counts(&start.results), shares.map(|share| Cell::rounded(share, 4)))
+        .collect()
 }
 
 fn counts(results: &ColourSummary) -> [Cell; 5] {

@@ -10,9 +10,9 @@ macro_rules! note {
 
 mod advice;
 mod audit;
+mod compare;
 mod completions;
 mod draw;
-
 mod engines;
 mod eval;
 mod exit;
@@ -24,17 +24,18 @@ mod list;
 mod match_flags;
 mod match_summary;
 mod merge;
+mod outlook;
 mod play;
 mod progress;
 mod report;
+mod results;
+mod results_rows;
 mod runs;
 mod select;
-
 mod show;
 mod slurm;
 mod slurm_job;
 mod tablebase;
-
 mod uci;
 mod work;
 
@@ -61,6 +62,8 @@ enum Command {
     Select(select::Args),
     Match(play::Args),
     Judge(judge::Args),
+    Results(results::Args),
+    Compare(compare::Args),
     Draw(draw::Args),
     Audit(audit::Args),
     Report(report::Args),
@@ -105,6 +108,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Select(args) => interruptible(select::run(&args)),
         Command::Match(args) => play::run(&args),
         Command::Judge(args) => judge::run(&args),
+        Command::Results(args) => results::run(&args),
+        Command::Compare(args) => interruptible(compare::run(&args)),
         Command::Draw(args) => draw::run(&args),
         Command::Audit(args) => audit::run(&args),
         Command::Report(args) => interruptible(report::run(&args)),

@@ -44,13 +44,14 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
         band: args.band.band_or(Band::FRACTAL),
         rules: args.rules.are_given().then_some(rules),
         title: args.title.clone(),
-        ..ReportConfig::new(args.source.starts(&args.starts)?, &args.starts.name())
+        ..ReportConfig::new(args.starts.load_or_of_run(&args.source.source())?, &args.starts.name())
     };
     let report = Report::build(&config).await?;
     report.run().map_or_else(
         || note!("note: no value of these starts is known, so the page has only the match"),
         announce_run,
     );
+    report.scale_warning().into_iter().for_each(|warning| note!("warning: {warning}"));
     output.write(|out| report.write(out))?;
     if let Some(path) = output.path() {
         note!("Wrote the report to {}", path.display());

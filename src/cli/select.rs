@@ -2,25 +2,33 @@ use std::path::PathBuf;
 
 use super::exit::wrong_call;
 use super::flags::{BandFlags, BookFlags, checked_output};
-use super::histogram;
 use super::work::WorkFlags;
+use super::{histogram, outlook};
+use crate::band::Band;
 use crate::evaluate::Evaluator;
+use crate::forecast::ShareRange;
 use crate::limit::parse_count;
 use crate::select::{Criteria, Firmness, Selection, Stats, select};
 use crate::text::{counted, grouped};
 
-/// Evaluate what is missing, keep the starts in a band, and export them
+/// Evaluate what is missing, keep the starts in a band or with a forecast, and export them
 ///
 /// A set of 2,000 starts or more is screened with cheap searches first. Every start that is written
 /// was searched at the full limit. The default limit is 150k nodes.
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("band", |band| band.required(true)))]
+#[command(group = clap::ArgGroup::new("wanted").args(["band", "draws", "wins"]).required(true).multiple(true))]
 #[command(
-    after_help = "Examples:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd\n  fractal960 select --set dfrc --band 0.90..1.10 --count 100 -o dfrc-100.epd\n  fractal960 select --atlas --set antisym --band 0.30..0.50"
+    after_help = "Examples:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd\n  fractal960 select --set dfrc --draws ..60% --count 100 -o dfrc-100.epd\n  fractal960 select --atlas --set antisym --band 0.30..0.50"
 )]
 pub(super) struct Args {
     #[command(flatten)]
     band: BandFlags,
+    /// Keep starts that are forecast to give this share of draws, such as ..60%
+    #[arg(long, value_name = "RANGE", help_heading = "Band")]
+    draws: Option<ShareRange>,
+    /// Keep starts whose favoured side is forecast to win this share, such as 40..60%
+    #[arg(long, value_name = "RANGE", help_heading = "Band")]
+    wins: Option<ShareRange>,
     /// Stop at N starts, chosen by the seed and spread over many ranks
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,
@@ -51,14 +59,15 @@ fn parse_probability(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     pub(super) fn criteria(&self) -> anyhow::Result<Criteria> {
-        let Some(band) = self.band.band() else { return wrong_call("select needs --band") };
         let criteria = Criteria {
             count: self.count,
             seed: self.work.starts.seed(),
             exhaustive: self.exhaustive,
             confidence: self.confidence,
             max_nodes: self.max_nodes,
-            ..Criteria::new(band)
+            draws: self.draws,
+            wins: self.wins,
+            ..Criteria::new(self.band.band_or(Band::ANY))
         };
         let source = self.work.source.source();
         if source.may_search() && !criteria.can_deepen(source.search_limit()) {
@@ -92,7 +101,10 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     }
     destination.announce(&counted(selection.results.len(), "start"));
     let Stats { starts, examined, selected, .. } = selection.stats;
-    work.finish(if args.count == Some(selected) { 0 } else { starts - examined }).await
+    let finished =
+        work.finish(if args.count == Some(selected) { 0 } else { starts - examined }).await;
+    outlook::print(&selection);
+    finished
 }
 
 fn stats_json(
@@ -104,6 +116,8 @@ fn stats_json(
     let mut json = serde_json::json!(selection.stats);
     json["saving"] = selection.stats.saving().into();
     json["error"] = error.into();
+    json["outlook"] = serde_json::json!(selection.outlook);
+    json["model"] = selection.results.model().players().into();
     json["engine"] = settings.engine.name.clone().into();
     json["limit"] = settings.limit.to_string().into();
     json["new_searches"] = evaluator.new_searches().into();
@@ -120,7 +134,7 @@ fn summarise(criteria: &Criteria, selection: &Selection) {
         String::new()
     };
     let (in_band, examined) = (grouped(stats.in_band), counted(stats.examined, "start"));
-    note!("In the band {}: {in_band} of {examined}{among}", criteria.band.describe());
+    note!("In the band {}: {in_band} of {examined}{among}", criteria.describe());
     if stats.was_screened() {
         note!("The {} that were searched at the full limit:", grouped(stats.fully_searched));
     }

@@ -1,14 +1,15 @@
 use clap::ValueEnum;
 use shakmaty::Color;
 
-use super::flags::{BookFlags, StoreFlag, announce_run, parse_start};
+use super::flags::{BookFlags, ModelFlag, StoreFlag, announce_run, parse_start};
 use crate::evaluate::{ChosenRun, Origin, Results, Source, SourceError};
+use crate::forecast::Model;
 use crate::formats::Format;
 use crate::record::Row;
 use crate::start::{BackRank, Castling, Start, Starts};
 use crate::text::pawns;
 
-/// Show one start: diagram, number, FEN, symmetry and known evaluation
+/// Show one start: diagram, number, FEN, symmetry, known evaluation and forecast
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  fractal960 show 518/534\n  fractal960 show RNKBBQNR/rnqbbknr --no-castling -o start.svg"
@@ -29,6 +30,8 @@ pub(super) struct Args {
     run: Option<i64>,
     #[command(flatten)]
     store: StoreFlag,
+    #[command(flatten)]
+    model: ModelFlag,
     #[command(flatten)]
     book: BookFlags,
 }
@@ -51,7 +54,12 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
             match known {
                 Some((chosen, results)) => {
                     facts.extend(
-                        results.rows().next().transpose()?.iter().flat_map(evaluation_facts),
+                        results
+                            .rows()
+                            .next()
+                            .transpose()?
+                            .iter()
+                            .flat_map(|row| evaluation_facts(row, results.model())),
                     );
                     facts.push(("From", chosen.to_string()));
                 }
@@ -78,13 +86,18 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
 async fn known(args: &Args, starts: &Starts) -> anyhow::Result<Option<(ChosenRun, Results)>> {
     let origin =
         args.run.map_or(if args.atlas { Origin::Atlas } else { Origin::Known }, Origin::Run);
-    let source = Source { store: args.store.location(), ..Source::new(origin) };
+    let source = Source {
+        store: args.store.location(),
+        model: args.model.model.clone(),
+        ..Source::new(origin)
+    };
     let mut opened = match source.open_known(starts).await {
         Ok(Some(opened)) => opened,
         Ok(None) | Err(SourceError::NotInAtlas) => return Ok(None),
         Err(error) => return Err(error.into()),
     };
     let results = opened.evaluator.evaluate(starts, opened.limit).await?;
+    super::outlook::warn_of_scale(&results);
     Ok(opened.run.map(|chosen| (chosen, results)))
 }
 
@@ -114,21 +127,31 @@ fn describe(rank: BackRank) -> String {
     )
 }
 
-fn evaluation_facts(row: &Row) -> Vec<(&'static str, String)> {
+fn evaluation_facts(row: &Row, model: &Model) -> Vec<(&'static str, String)> {
     let value = row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
     let error = row.error.map(|error| format!(" ± {:.2}", error / 100.0)).unwrap_or_default();
     let percent = |thousandths: u16| f64::from(thousandths) / 10.0;
     let chances = row.evaluation.wdl().map(|wdl| {
         format!(
-            "White {}%, draw {}%, Black {}%",
+            "White {}%, draw {}%, Black {}% by the engine's own estimate",
             percent(wdl.win),
             percent(wdl.draw),
             percent(wdl.loss)
         )
     });
     let line = Some(row.line_in_san(10)).filter(|line| !line.is_empty());
-    [("Value", Some(value + &error)), ("Chances", chances), ("Line", line)]
-        .into_iter()
-        .filter_map(|(label, fact)| Some((label, fact?)))
-        .collect()
+    let players = model.players();
+    let forecast = row.forecast.map_or_else(
+        || format!("none; the model for {players} does not reach this start"),
+        |forecast| format!("{forecast} between {players}"),
+    );
+    [
+        ("Value", Some(value + &error)),
+        ("Forecast", Some(forecast)),
+        ("Chances", chances),
+        ("Line", line),
+    ]
+    .into_iter()
+    .filter_map(|(label, fact)| Some((label, fact?)))
+    .collect()
 }

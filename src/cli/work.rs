@@ -42,7 +42,7 @@ pub(super) struct Work {
 impl WorkFlags {
     /// All the starts, and those that this call works on.
     fn starts(&self) -> anyhow::Result<(Starts, Starts)> {
-        let all = self.source.starts(&self.starts)?;
+        let all = self.starts.load_or_of_run(&self.source.source())?;
         Ok((all.clone(), self.shard.shard.map_or(all.clone(), |shard| all.shard(shard))))
     }
 
@@ -83,27 +83,27 @@ impl WorkFlags {
             source.origin = Origin::Engine;
         }
         let (all, starts) = self.starts()?;
-        let Opened { mut evaluator, limit, .. } = open(&source, &starts).await?;
+        let mut opened = source.open(&starts).await?;
+        announce(&source, &mut opened);
+        let Opened { evaluator, limit, .. } = opened;
         let begin = |shard| {
             ShardedSearch::begin(shard, &evaluator, limit, &all, &self.starts.name(), criteria)
         };
         let shard = self.shard.shard.map(begin).transpose()?;
-        warn(&mut evaluator);
         Ok(Work { evaluator, starts, limit, shard })
     }
 }
 
-/// Opens a source with a progress bar, and says what was chosen.
-pub(super) async fn open(source: &Source, starts: &Starts) -> anyhow::Result<Opened> {
-    let mut opened = source.open(starts).await?;
+/// Says what was chosen, and gives searches a progress bar.
+pub(super) fn announce(source: &Source, opened: &mut Opened) {
     if let Some(chosen) = &opened.run {
-        if source.may_search() {
+        if source.may_search() && source.spec().program().is_err() {
             note!("note: `{}` is not installed", source.spec().origin);
         }
         announce_run(chosen);
     }
     opened.evaluator.on_progress(progress::for_searches());
-    Ok(opened)
+    warn(&mut opened.evaluator);
 }
 
 fn warn(evaluator: &mut Evaluator) {
@@ -115,27 +115,31 @@ impl Work {
     /// starts were wanted and have no result.
     pub(super) async fn finish(self, unexamined: usize) -> anyhow::Result<()> {
         let Work { mut evaluator, starts, limit, shard } = self;
-        evaluator.close().await;
-        warn(&mut evaluator);
+
         if !evaluator.can_search() && unexamined > 0 {
             let (unexamined, all) = (grouped(unexamined), counted(starts.len(), "start"));
             note!("note: {unexamined} of {all} are not stored at {limit}, and were left out");
         }
-        let mut failures: Vec<_> = evaluator.failures().iter().collect();
-        failures.sort_by_cached_key(|failure| failure.start.id());
-        for failure in &failures {
-            note!(
-                "Start {} failed on every attempt: {}",
-                excerpt(&failure.start.id()),
-                failure.fault
-            );
-        }
-        if !failures.is_empty() {
-            let failed = counted(failures.len(), "start");
-            bail!(
-                "{failed} could not be evaluated; the others are kept, and the same command tries again"
-            );
-        }
+
+        finish_engines(&mut evaluator).await?;
         Ok(shard.map_or(Ok(()), ShardedSearch::finish)?)
     }
+}
+
+/// Ends the engines, and fails if any start did.
+pub(super) async fn finish_engines(evaluator: &mut Evaluator) -> anyhow::Result<()> {
+    evaluator.close().await;
+    warn(evaluator);
+    let mut failures: Vec<_> = evaluator.failures().iter().collect();
+    failures.sort_by_cached_key(|failure| failure.start.id());
+    for failure in &failures {
+        note!("Start {} failed on every attempt: {}", excerpt(&failure.start.id()), failure.fault);
+    }
+    if !failures.is_empty() {
+        let failed = counted(failures.len(), "start");
+        bail!(
+            "{failed} could not be evaluated; the others are kept, and the same command tries again"
+        );
+    }
+    Ok(())
 }

@@ -31,8 +31,16 @@ impl ShardedSearch {
         name: &str,
         criteria: Option<&Criteria>,
     ) -> Result<ShardedSearch, StoreError> {
-        let task = criteria
-            .map_or("eval".into(), |criteria| format!("select {}", criteria.band.describe()));
+        let mut task =
+            criteria.map_or("eval".into(), |criteria| format!("select {}", criteria.describe()));
+        if criteria.is_some_and(Criteria::uses_forecast) {
+            let model = evaluator.model();
+            task += &format!(
+                " between {} (model {:08x})",
+                model.players(),
+                crc32fast::hash(model.to_string().as_bytes())
+            );
+        }
         let settings = evaluator.settings(limit);
         let description =
             format!("{task} of {name} by {settings} (build {})", settings.engine.build());

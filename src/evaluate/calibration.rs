@@ -1,6 +1,7 @@
 //! What a value says about that of a deeper search.
 
 use crate::band::Window;
+use crate::forecast::{Model, Prior, Valued};
 use crate::record::Measure;
 
 /// Errors and chances refer to a search with this many times the nodes.
@@ -17,11 +18,17 @@ const UNIT_ERROR: f64 = 10.0;
 pub(crate) struct Calibration {
     /// How many starts were searched again, deeper, and the factor on errors that they showed.
     pub pilot: Option<(usize, f64)>,
+    /// How the values of mirrored starts are spread, where that is known for the engine.
+    pub mirrored: Option<Prior>,
 }
 
 impl Calibration {
+    pub(crate) fn for_engine(name: &str) -> Calibration {
+        Calibration { pilot: None, mirrored: Model::top_engines().mirrored_for(name) }
+    }
+
     /// `pairs` are the measures of a sample at some limit, and their values at a [`DEEPER`] one.
-    pub(crate) fn from_pilot(pairs: impl Iterator<Item = (Measure, i32)>) -> Calibration {
+    pub(crate) fn with_pilot(self, pairs: impl Iterator<Item = (Measure, i32)>) -> Calibration {
         let in_errors = |(measure, deeper): (Measure, i32)| {
             Some(
                 f64::from(measure.value?.abs_diff(deeper))
@@ -35,6 +42,7 @@ impl Calibration {
             || *distances.select_nth_unstable_by(starts * 9 / 10, f64::total_cmp).1 / NINE_IN_TEN;
         Calibration {
             pilot: (starts >= SMALLEST_PILOT).then(factor).map(|factor| (starts, factor)),
+            ..self
         }
     }
 
@@ -48,7 +56,9 @@ impl Calibration {
 
     /// The chance that a deeper search puts the start inside `window`.
     pub(crate) fn chance(&self, measure: &Measure, window: &Window) -> Option<f64> {
-        Some(window.chance(measure.value?.into(), self.error(measure)?))
+        let likely =
+            Valued { error: Some(self.error(measure)?), ..measure.valued()? }.likely(self.mirrored);
+        Some(window.chance(likely.mean, likely.deviation))
     }
 }
 
@@ -62,6 +72,7 @@ mod tests {
             cp: Some(value),
             error,
             is_mirrored: false,
+            men: 32,
             wdl: None,
             nodes: 1,
         }
@@ -70,9 +81,8 @@ mod tests {
     #[test]
     fn a_pilot_scales_errors_to_cover_nine_starts_in_ten() {
         for own in [Some(4.0), None] {
-            let calibration = Calibration::from_pilot(
-                (0..200).map(|value| (measure(value, own), value + value % 20)),
-            );
+            let calibration = Calibration::default()
+                .with_pilot((0..200).map(|value| (measure(value, own), value + value % 20)));
             assert!(
                 (calibration.error(&measure(0, own)).unwrap() * NINE_IN_TEN - 18.0).abs() < 1e-9
             );
@@ -80,9 +90,24 @@ mod tests {
     }
 
     #[test]
+    fn an_unusual_mirrored_start_is_expected_to_fall_back() {
+        let chance = |engine, is_mirrored| {
+            let measure = Measure { is_mirrored, ..measure(60, Some(10.0)) };
+            Calibration::for_engine(engine)
+                .chance(&measure, &Window(vec![60.0..=f64::INFINITY]))
+                .unwrap()
+        };
+        assert!(
+            chance("Stockfish 17", true) < 0.2
+                && chance("Stockfish 17", false) > 0.5
+                && chance("Other", true) > 0.5
+        );
+    }
+
+    #[test]
     fn a_small_pilot_corrects_nothing() {
         assert_eq!(
-            Calibration::from_pilot((0..29).map(|value| (measure(value, None), 0))),
+            Calibration::default().with_pilot((0..29).map(|value| (measure(value, None), 0))),
             Calibration::default()
         );
     }

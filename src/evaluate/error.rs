@@ -46,7 +46,9 @@ pub enum SourceError {
     #[error("the store holds none of these starts with these settings")]
     NotStored,
     /// The atlas lacks the starts.
-    #[error("the atlas lacks most of these starts; it has every set but dfrc")]
+    #[error(
+        "the atlas lacks most of these starts; it has every set but dfrc, of which it has the set `tipping`"
+    )]
     NotInAtlas,
     /// The starts are known, but only at other limits.
     #[error("these starts are not evaluated at {asked}, but at {}", .known.iter().join(" and "))]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::workers::{Analyse, BestLines, Task, Workers};
 use super::{Calibration, DEEPER, Entry, EvaluateError, Failure, Level, Results, unrecorded};
 use crate::engine::{Engine, EngineError, EngineSpec, Warning};
+use crate::forecast::Model;
 use crate::limit::Limit;
 use crate::pool::default_jobs;
 use crate::record::{Identity, Line, Measure, Settings};
@@ -22,6 +23,7 @@ pub struct Evaluator {
     workers: Option<Workers>,
     jobs: usize,
     pilot: usize,
+    model: Model,
     on_progress: Box<dyn FnMut(Progress) + Send>,
     warnings: Vec<Warning>,
     /// The limits at which a run from format 1 has been looked for.
@@ -84,6 +86,7 @@ impl Evaluator {
             workers: None,
             jobs: 1,
             pilot: 0,
+            model: Model::default(),
             on_progress: Box::new(|_| {}),
             warnings: Vec::new(),
             checked_limits: HashSet::new(),
@@ -101,6 +104,16 @@ impl Evaluator {
     /// deep. Without that they are estimated from each search alone, as was fitted for Stockfish.
     pub fn set_pilot(&mut self, starts: usize) {
         self.pilot = starts;
+    }
+
+    /// Sets the model that forecasts come from, which is [`Model::top_engines`] by default.
+    pub fn set_model(&mut self, model: Model) {
+        self.model = model;
+    }
+
+    /// The model that forecasts come from.
+    pub fn model(&self) -> &Model {
+        &self.model
     }
 
     /// Has `listener` called before each batch of searches, and after each search.
@@ -177,10 +190,11 @@ impl Evaluator {
         };
         let calibration =
             self.calibrate(starts, measured().map(|(index, _)| index), limit).await?.0;
-        let entries =
-            measured().map(|(index, measure)| Entry::new(index, 0, &measure, None)).collect();
+        let entries = measured()
+            .map(|(index, measure)| Entry::new(index, 0, &measure, None, &self.model))
+            .collect();
         let level = Level { settings: self.settings(limit), calibration };
-        Ok(Results::new(&self.store, starts, vec![level], entries))
+        Ok(Results::new(self, starts, vec![level], entries))
     }
 
     /// The `count` best moves of each start with their lines, best first; `None` where the search
@@ -219,8 +233,9 @@ impl Evaluator {
         evaluated: impl Iterator<Item = usize>,
         limit: Limit,
     ) -> Result<(Calibration, Vec<Measure>), EvaluateError> {
+        let calibration = Calibration::for_engine(self.engine_name());
         if self.pilot == 0 {
-            return Ok((Calibration::default(), Vec::new()));
+            return Ok((calibration, Vec::new()));
         }
         let candidates = starts.pick(evaluated);
         let pilot = candidates.pick(candidates.shuffled(0).into_iter().take(self.pilot));
@@ -228,7 +243,7 @@ impl Evaluator {
         let deep = self.measure(&pilot, limit.scaled(DEEPER), Purpose::Supporting).await?;
         let pairs =
             shallow.iter().zip(&deep).filter_map(|(&shallow, &deep)| shallow.zip(deep?.value));
-        Ok((Calibration::from_pilot(pairs), deep.iter().flatten().copied().collect()))
+        Ok((calibration.with_pilot(pairs), deep.iter().flatten().copied().collect()))
     }
 
     /// The measure of each start; `None` where it failed, or is not stored and there is no engine.

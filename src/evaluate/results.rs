@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Calibration;
+use super::{Calibration, Evaluator};
+use crate::forecast::{Forecast, Model};
 use crate::record::{Measure, Row, Settings};
 use crate::start::Starts;
 use crate::store::{Store, StoreError};
@@ -14,6 +15,7 @@ const ROWS_AT_ONCE: usize = 2000;
 pub struct Results {
     store: Store,
     starts: Starts,
+    model: Model,
     /// The limit that was asked for, then any deeper ones that doubtful starts were taken to.
     pub(crate) levels: Vec<Level>,
     pub(crate) entries: Vec<Entry>,
@@ -33,9 +35,11 @@ pub(crate) struct Entry {
     pub level: u8,
     pub value: Option<i32>,
     pub chance: Option<f32>,
+    /// White's and Black's wins in thousandths.
+    forecast: Option<[u16; 2]>,
 }
 
-/// An order for results. Mates come last, and ties go by position.
+/// An order for results. Those without the figure come last, and ties go by position.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
@@ -54,27 +58,41 @@ pub enum Order {
     Imbalance,
     /// Surest to lie in the band first
     Chance,
+    /// Fewest draws in the forecast first
+    Draws,
 }
 
 impl Entry {
-    pub(crate) fn new(index: usize, level: usize, measure: &Measure, chance: Option<f64>) -> Entry {
+    pub(crate) fn new(
+        index: usize,
+        level: usize,
+        measure: &Measure,
+        chance: Option<f64>,
+        model: &Model,
+    ) -> Entry {
         Entry {
             index: index as u32,
             level: level as u8,
             value: measure.value,
             chance: chance.map(|chance| chance as f32),
+            forecast: measure.forecast(model).map(Forecast::thousandths),
         }
+    }
+
+    pub(crate) fn forecast(&self) -> Option<Forecast> {
+        self.forecast.map(Forecast::from_thousandths)
     }
 }
 
 impl Results {
     pub(crate) fn new(
-        store: &Store,
+        evaluator: &Evaluator,
         starts: &Starts,
         levels: Vec<Level>,
         entries: Vec<Entry>,
     ) -> Results {
-        Results { store: store.clone(), starts: starts.clone(), levels, entries }
+        let (store, model) = (evaluator.store().clone(), evaluator.model().clone());
+        Results { store, starts: starts.clone(), model, levels, entries }
     }
 
     /// How many there are.
@@ -95,6 +113,21 @@ impl Results {
     /// The value of each in centipawns, in order. A mate has none.
     pub fn values(&self) -> impl Iterator<Item = Option<i32>> + '_ {
         self.entries.iter().map(|entry| entry.value)
+    }
+
+    /// The forecast of each, in order.
+    pub fn forecasts(&self) -> impl Iterator<Item = Option<Forecast>> + '_ {
+        self.entries.iter().map(Entry::forecast)
+    }
+
+    /// The model behind those.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Why the forecasts may be wrong for these values, if they may.
+    pub fn scale_warning(&self) -> Option<String> {
+        self.model.scale_warning(&self.settings().engine.name)
     }
 
     /// The median of their errors in centipawns, judged from up to 2,000 of them.
@@ -131,6 +164,9 @@ impl Results {
                 Order::Value => entry.value,
                 Order::ValueDesc => entry.value.map(|value| -value),
                 Order::Imbalance => entry.value.map(|value| -value.abs()),
+                Order::Draws => {
+                    entry.forecast().map(|forecast| (1e3 * forecast.draw).round() as i32)
+                }
                 Order::Chance => entry.chance.map(|chance| (-1e6 * chance) as i32),
             };
             let start = self.starts.at(entry.index as usize);
@@ -181,7 +217,7 @@ impl Results {
                 rows[place] = evaluation.map(|evaluation| Row {
                     error: level.calibration.error(&evaluation.measure(&start)),
                     chance: entries[place].chance.map(f64::from),
-                    ..Row::new(start, evaluation, &level.settings)
+                    ..Row::new(start, evaluation, &level.settings, &self.model)
                 });
             }
         }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{ChosenRun, Evaluator, SourceError};
 use crate::engine::{EngineError, EngineSpec, Recogniser};
+use crate::forecast::Model;
 use crate::limit::Limit;
 use crate::shard::Unshardable;
 use crate::start::Starts;
@@ -23,6 +24,9 @@ pub enum Origin {
     /// The same, or what is [known](Origin::Known) if the engine is not installed.
     #[default]
     EngineOrKnown,
+    /// What is known if that is all of the starts and no engine or limit is named, and else the
+    /// engine.
+    KnownOrEngine,
     /// The deepest run of the store or, unless an engine is named, of the atlas.
     Known,
     /// The deepest run of the store.
@@ -66,6 +70,8 @@ pub struct Source {
     pub jobs: Option<usize>,
     /// How many starts to [search deeper](Evaluator::set_pilot) to correct the errors.
     pub pilot: usize,
+    /// The model that forecasts come from.
+    pub model: Model,
 }
 
 /// A source that is ready to evaluate.
@@ -87,7 +93,7 @@ impl Source {
 
     /// Whether it would start an engine that is installed.
     pub fn may_search(&self) -> bool {
-        matches!(self.origin, Origin::Engine | Origin::EngineOrKnown)
+        matches!(self.origin, Origin::Engine | Origin::EngineOrKnown | Origin::KnownOrEngine)
     }
 
     /// The engine that would search.
@@ -130,8 +136,19 @@ impl Source {
     ///
     /// If the engine cannot be used, or nothing that fits holds any of the starts.
     pub async fn open(&self, starts: &Starts) -> Result<Opened, SourceError> {
+        if self.origin == Origin::KnownOrEngine
+            && self.engine.is_none()
+            && self.limit.is_none()
+            && let Some(chosen) =
+                self.choose(starts).await?.filter(|chosen| chosen.held == starts.len())
+        {
+            return Ok(self.read(chosen));
+        }
         let chosen = match (self.origin, self.spec().program()) {
-            (Origin::EngineOrKnown, Err(not_found @ EngineError::NotFound(_))) => {
+            (
+                Origin::EngineOrKnown | Origin::KnownOrEngine,
+                Err(not_found @ EngineError::NotFound(_)),
+            ) => {
                 match self.choose(starts).await {
                     // A few starts from the atlas would be no answer for a large set.
                     Ok(Some(chosen)) if !chosen.is_atlas || holds_most(&chosen, starts) => chosen,
@@ -139,7 +156,7 @@ impl Source {
                     Err(error) => return Err(error),
                 }
             }
-            (Origin::Engine | Origin::EngineOrKnown, _) => {
+            _ if self.may_search() => {
                 let evaluator = self.start_engine(self.store.open()?).await?;
                 return Ok(Opened { evaluator, limit: self.search_limit(), run: None });
             }
@@ -177,19 +194,21 @@ impl Source {
         let mut evaluator = Evaluator::with_timeout(&spec, store, self.timeout).await?;
         self.jobs.into_iter().for_each(|jobs| evaluator.set_jobs(jobs));
         evaluator.set_pilot(self.pilot);
+        evaluator.set_model(self.model.clone());
         Ok(evaluator)
     }
 
-    fn read(&self, chosen: ChosenRun) -> Opened {
+    pub(crate) fn read(&self, chosen: ChosenRun) -> Opened {
         let settings = &chosen.run.settings;
         let mut evaluator = Evaluator::stored(settings.engine.clone(), chosen.store.clone());
         evaluator.set_pilot(self.pilot);
+        evaluator.set_model(self.model.clone());
         Opened { evaluator, limit: settings.limit, run: Some(chosen) }
     }
 
     /// The best of the runs that fit. It is an error if all that hold the starts have another
     /// limit.
-    async fn choose(&self, starts: &Starts) -> Result<Option<ChosenRun>, SourceError> {
+    pub(crate) async fn choose(&self, starts: &Starts) -> Result<Option<ChosenRun>, SourceError> {
         let runs = self.runs_of_engine().await?;
         let weigh = |is_wanted: &dyn Fn(&Run) -> bool| {
             let wanted = runs.iter().filter(|candidate| is_wanted(&candidate.run));

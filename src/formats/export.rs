@@ -63,8 +63,9 @@ const ROW_COLUMNS: &[&str] = &[
     "id", "white", "black", "fen", "cp", "mate", "value", "error", "chance", "wdl", "depth",
     "nodes", "pv", "engine", "limit",
 ];
+const CSV_FORECAST_COLUMNS: &[&str] = &["forecast_white", "forecast_draw", "forecast_black"];
 const ROW_TABLE_COLUMNS: &[&str] =
-    &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "fen"];
+    &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "forecast", "fen"];
 
 /// Writes starts or evaluated starts in any [`Format`].
 ///
@@ -122,8 +123,12 @@ impl Exporter {
             });
         }
         let is_table = self.format == Format::Table;
-        let mut records =
-            Records::new(out, self.format, if is_table { ROW_TABLE_COLUMNS } else { ROW_COLUMNS })?;
+        let columns = match self.format {
+            Format::Table => ROW_TABLE_COLUMNS.to_vec(),
+            Format::Csv => [ROW_COLUMNS, CSV_FORECAST_COLUMNS].concat(),
+            _ => [ROW_COLUMNS, &["forecast"]].concat(),
+        };
+        let mut records = Records::new(out, self.format, &columns)?;
         for row in rows {
             records.write(&if is_table {
                 self.table_cells(&row?)
@@ -161,12 +166,21 @@ impl Exporter {
             row.engine.to_string().into(),
             row.limit.to_string().into(),
         ];
-        self.start_cells(&row.start).into_iter().chain(rest).collect()
+        let shares = row.forecast.map(|forecast| [forecast.white, forecast.draw, forecast.black]);
+        let forecast = match self.format {
+            Format::Csv => {
+                (0..3).map(|result| shares.map(|shares| shares[result]).into()).collect()
+            }
+            _ => vec![Cell::Json(serde_json::json!(row.forecast))],
+        };
+        self.start_cells(&row.start).into_iter().chain(rest).chain(forecast).collect()
     }
 
     fn table_cells(self, row: &Row) -> Vec<Cell> {
         let found = &row.evaluation;
-        let percent = |thousandths: u16| f64::from(thousandths) / 10.0;
+        let in_percent = |shares: [f64; 3]| {
+            format!("{:.0}/{:.0}/{:.0}%", 100.0 * shares[0], 100.0 * shares[1], 100.0 * shares[2])
+        };
         vec![
             Some(row.start.id()).filter(|id| *id != row.start.fen(Castling::Xfen)).into(),
             found.value().map(pawns).into(),
@@ -177,13 +191,11 @@ impl Exporter {
             found
                 .wdl()
                 .map(|wdl| {
-                    format!(
-                        "{:.0}/{:.0}/{:.0}%",
-                        percent(wdl.win),
-                        percent(wdl.draw),
-                        percent(wdl.loss)
-                    )
+                    in_percent([wdl.win, wdl.draw, wdl.loss].map(|share| f64::from(share) / 1000.0))
                 })
+                .into(),
+            row.forecast
+                .map(|forecast| in_percent([forecast.white, forecast.draw, forecast.black]))
                 .into(),
             row.start.fen(self.castling).into(),
         ]
@@ -237,6 +249,7 @@ impl Exporter {
                 ("Annotator", format!("{} at {}", row.engine, row.limit)),
                 ("Evaluation", value),
             ]);
+            tags.extend(row.forecast.map(|forecast| ("Forecast", forecast.to_string())));
         }
         pgn::write_game(out, &tags, Movetext::new(start.position()), "*")
     }

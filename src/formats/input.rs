@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
 
 use crate::text::without_bom;
 
 /// The longest line of any file, in bytes.
 pub(crate) const LONGEST_LINE: usize = 1 << 20;
-const GZIP: &[u8] = b"\x1f\x8b";
+
 const ZIP: &[u8] = b"PK";
-const OTHER_PACKINGS: [(&[u8], &str); 4] =
-    [(b"\xfd7zXZ", "xz"), (b"\x28\xb5\x2f\xfd", "zstd"), (b"BZh9", "bzip2"), (b"7z\xbc\xaf", "7z")];
+const OTHER_PACKINGS: [(&[u8], &str); 2] = [(b"\xfd7zXZ", "xz"), (b"7z\xbc\xaf", "7z")];
 
 /// A file, or standard input.
 pub(crate) struct Input {
@@ -97,16 +97,22 @@ impl Input {
     }
 }
 
-/// One text, unpacked if it is gzip.
+/// One text, unpacked if it is gzip, zstd or bzip2.
 pub(crate) fn text<'a>(packed: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
     let (head, packed) = peek(packed, 8)?;
     if let Some((_, packing)) = OTHER_PACKINGS.iter().find(|(magic, _)| head.starts_with(magic)) {
-        return Err(invalid(format!("it is packed with {packing}; unpack it, or use gzip or zip")));
+        return Err(invalid(format!(
+            "it is packed with {packing}; unpack it, or use gzip, zip, zstd or bzip2"
+        )));
     }
-    let unpacked: Box<dyn Read> = if head.starts_with(GZIP) {
-        Box::new(MultiGzDecoder::new(packed))
-    } else {
-        Box::new(packed)
+    let unpacked: Box<dyn Read> = match head[..] {
+        [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(packed)),
+        // Files that were packed in parallel, as Lichess's are, begin with a frame to skip.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            Box::new(zstd::Decoder::new(packed)?)
+        }
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Box::new(MultiBzDecoder::new(packed)),
+        _ => Box::new(packed),
     };
     let (head, unpacked) = peek(unpacked, 4)?;
     // Some Windows tools write UTF-16 without saying so.

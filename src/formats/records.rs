@@ -26,6 +26,8 @@ pub(crate) enum Cell {
     Text(Cow<'static, str>),
     /// An array in JSON, and words elsewhere.
     List(Vec<Cell>),
+    /// Any value in JSON, and its JSON text elsewhere.
+    Json(serde_json::Value),
 }
 
 impl Cell {
@@ -72,6 +74,7 @@ impl fmt::Display for Cell {
             Cell::Whole(number) => number.fmt(f),
             Cell::Real(number) => number.fmt(f),
             Cell::Text(text) => f.write_str(&one_line(text)),
+            Cell::Json(value) => value.fmt(f),
             Cell::List(cells) => cells.iter().format(" ").fmt(f),
         }
     }
@@ -79,7 +82,7 @@ impl fmt::Display for Cell {
 
 /// Writes rows under fixed column names. Formats that hold no rows are written as a table.
 pub(crate) struct Records<W: Write> {
-    columns: &'static [&'static str],
+    columns: Vec<&'static str>,
     sink: Sink<W>,
 }
 
@@ -99,11 +102,7 @@ fn io_error(error: csv::Error) -> io::Error {
 }
 
 impl<W: Write> Records<W> {
-    pub(crate) fn new(
-        out: W,
-        format: Format,
-        columns: &'static [&'static str],
-    ) -> io::Result<Records<W>> {
+    pub(crate) fn new(out: W, format: Format, columns: &[&'static str]) -> io::Result<Records<W>> {
         let sink = match format {
             Format::Csv => {
                 let mut csv = csv::Writer::from_writer(out);
@@ -118,7 +117,7 @@ impl<W: Write> Records<W> {
                 widths: None,
             },
         };
-        Ok(Records { columns, sink })
+        Ok(Records { columns: columns.to_vec(), sink })
     }
 
     pub(crate) fn write(&mut self, cells: &[Cell]) -> io::Result<()> {

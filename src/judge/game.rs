@@ -77,8 +77,7 @@ pub(super) fn verdict(game: Game<'_>, rules: Rules) -> Result<Verdict, String> {
     let recorded = game.replay(&mut replay)?;
     let Replay { referee, ending, ply, threefold_ply } = replay;
     // An Armageddon game records Black's win, and beside it the draw on the board.
-    let recorded_on_board =
-        game.tags.get(pgn::BOARD_RESULT).and_then(|result| result.parse().ok()).unwrap_or(recorded);
+    let recorded_on_board = game.board_result().unwrap_or(recorded);
     let ending = ending
         .or_else(|| referee.without_moves())
         .or_else(|| referee.forced_ending())

@@ -16,7 +16,7 @@
 //! ```
 
 mod game;
-mod parallel;
+
 mod reader;
 
 pub use game::Verdict;

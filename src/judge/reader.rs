@@ -1,15 +1,13 @@
 //! Judging files of games, and keeping the totals.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use shakmaty::ByColor;
 
-use super::game::Verdict;
-use super::parallel::judge_all;
+use super::game::{Verdict, verdict};
 use crate::formats::ReadError;
-use crate::formats::input::{self, Input};
-use crate::formats::pgn::GameText;
+use crate::formats::pgn::{GameText, PgnSource};
 use crate::rules::Rules;
 use crate::start::{Finder, Starts};
 use crate::stats::Standings;
@@ -111,14 +109,9 @@ impl Judge {
     pub fn read_file(
         &mut self,
         path: impl AsRef<Path>,
-        mut on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
+        on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
     ) -> Result<(), JudgeError> {
-        let (name, before) = (path.as_ref().display().to_string(), self.totals.games);
-        let read = Input::open(path.as_ref()).and_then(|mut input| {
-            input.for_each_text(|name, text| self.read_text(name, text, &mut on_game))
-        });
-        read.map_err(|error| ReadError::new(&name, None, error))??;
-        self.require_games(&name, before)
+        self.read_source(PgnSource::File(path.as_ref()), on_game)
     }
 
     /// Like [`Judge::read_file`], for a stream. Its `name` is for messages.
@@ -129,42 +122,32 @@ impl Judge {
     pub fn read(
         &mut self,
         name: &str,
-        pgn: impl Read,
+        mut pgn: impl Read,
+        on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
+    ) -> Result<(), JudgeError> {
+        self.read_source(PgnSource::Stream(name, &mut pgn), on_game)
+    }
+
+    fn read_source(
+        &mut self,
+        source: PgnSource<'_>,
         mut on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
     ) -> Result<(), JudgeError> {
-        let before = self.totals.games;
-        let mut text = input::text(pgn).map_err(|error| ReadError::new(name, None, error))?;
-        self.read_text(name, &mut text, &mut on_game)?;
-        self.require_games(name, before)
-    }
-
-    fn require_games(&self, name: &str, before: u64) -> Result<(), JudgeError> {
-        if self.totals.games == before {
-            Err(ReadError::new(name, None, "it holds no games in PGN").into())
-        } else {
-            Ok(())
-        }
-    }
-
-    fn read_text(
-        &mut self,
-        file: &str,
-        text: &mut dyn BufRead,
-        on_game: &mut impl FnMut(JudgedGame<'_>) -> io::Result<()>,
-    ) -> Result<(), JudgeError> {
-        let read = judge_all(text, self.rules, |(text, mut verdict)| {
+        let rules = self.rules;
+        let judge = move |text: GameText| {
+            (text.parse().and_then(|game| verdict(game, rules)).map_err(Unreplayable), text)
+        };
+        source.for_each_game(judge, |file, (mut verdict, text)| {
             self.count(verdict.as_mut().ok());
-            let verdict = verdict.map_err(Unreplayable);
-            on_game(JudgedGame {
+            Ok(on_game(JudgedGame {
                 number: self.totals.games,
                 file,
                 line: text.line,
                 verdict,
                 text,
-                rules: self.rules,
-            })
-        });
-        Ok(read?.map_err(|(line, cause)| ReadError::new(file, Some(line), cause))?)
+                rules,
+            })?)
+        })
     }
 
     fn count(&mut self, verdict: Option<&mut Verdict>) {

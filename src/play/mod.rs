@@ -48,6 +48,6 @@ pub use event::Event;
 pub use plan::{Conditions, Plan, Player, Variety};
 pub use record::{MatchListing, MatchRecord};
 pub use runner::Match;
-pub use summary::{ColourSummary, PairingSummary, StartSummary, Summary};
+pub use summary::{PairingSummary, Summary};
 
 pub use crate::record::{Game, MoveInfo, Ply, Termination};

@@ -2,50 +2,13 @@
 //! any statistic, since it says nothing new.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shakmaty::{Color, KnownOutcome};
 
-use super::{ColourSummary, PairingSummary, Plan, StartSummary, Summary};
+use super::{PairingSummary, Plan, Summary};
 use crate::record::{Game, Termination};
-use crate::start::{Castling, Start};
-use crate::stats::{Pentanomial, Share, SprtState, Standings};
-
-#[derive(Debug, Clone, Default)]
-struct Counts {
-    games: u64,
-    white_wins: u64,
-    draws: u64,
-    black_wins: u64,
-    decisive: u64,
-}
-
-impl Counts {
-    fn add(&mut self, on_board: KnownOutcome, result: KnownOutcome, is_new: bool) {
-        self.games += 1;
-        if is_new {
-            *result.winner().map_or(&mut self.draws, |side| {
-                side.fold_wb(&mut self.white_wins, &mut self.black_wins)
-            }) += 1;
-            self.decisive += u64::from(on_board.winner().is_some());
-        }
-    }
-
-    fn summary(&self) -> ColourSummary {
-        let Counts { games, white_wins, draws, black_wins, decisive } = *self;
-        let distinct_games = white_wins + draws + black_wins;
-        let white_score = Share::of(white_wins as f64 + draws as f64 / 2.0, distinct_games);
-        ColourSummary {
-            games,
-            distinct_games,
-            white_wins,
-            draws,
-            black_wins,
-            white_score,
-            decisive: Share::of(decisive as f64, distinct_games),
-        }
-    }
-}
+use crate::start::Start;
+use crate::stats::{ColourCounts, Pentanomial, SprtState, Standings, StartSummary};
 
 /// What counting needs of a game.
 #[derive(Debug, Clone)]
@@ -60,16 +23,13 @@ pub(super) struct GameResult {
 
 impl GameResult {
     pub(super) fn of(game: &Game) -> GameResult {
-        let mut hasher = DefaultHasher::new();
-        (game.start.to_string(), game.on_board.as_str()).hash(&mut hasher);
-        game.plies.iter().for_each(|ply| ply.played.hash(&mut hasher));
         let start = game.start.clone().named(&game.id);
         GameResult {
             number: game.number,
             start,
             on_board: game.on_board,
             termination: game.termination,
-            signature: hasher.finish(),
+            signature: game.signature(),
         }
     }
 }
@@ -81,8 +41,8 @@ pub(super) struct Scoreboard {
     standings: Standings,
     pentanomials: Vec<Pentanomial>,
     sprt: Option<SprtState>,
-    total: Counts,
-    starts: Vec<(Start, Counts)>,
+    total: ColourCounts,
+    starts: Vec<(Start, ColourCounts)>,
     start_places: HashMap<String, usize>,
     endings: BTreeMap<Termination, u64>,
     seen_games: HashSet<u64>,
@@ -97,7 +57,7 @@ impl Scoreboard {
             standings: Standings::default(),
             pentanomials: vec![Pentanomial::default(); plan.conditions.pairings().len()],
             sprt: plan.sprt.map(|sprt| sprt.state(Pentanomial::default())),
-            total: Counts::default(),
+            total: ColourCounts::default(),
             starts: Vec::new(),
             start_places: HashMap::new(),
             endings: BTreeMap::new(),
@@ -117,7 +77,7 @@ impl Scoreboard {
 
         let is_new = self.seen_games.insert(game.signature);
         let place = *self.start_places.entry(game.start.to_string()).or_insert_with(|| {
-            self.starts.push((game.start.clone(), Counts::default()));
+            self.starts.push((game.start.clone(), ColourCounts::default()));
             self.starts.len() - 1
         });
         self.starts[place].1.add(game.on_board, result, is_new);
@@ -188,12 +148,7 @@ impl Scoreboard {
     }
 
     pub(crate) fn summary(&self) -> Summary {
-        let of_start = |(start, counts): &(Start, Counts)| StartSummary {
-            id: start.id(),
-            fen: start.fen(Castling::Xfen),
-            results: counts.summary(),
-            start: start.clone(),
-        };
+        let of_start = |(start, counts): &(Start, ColourCounts)| StartSummary::new(start, counts);
         Summary { by_start: self.starts.iter().map(of_start).collect(), ..self.overview() }
     }
 }

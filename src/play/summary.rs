@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::start::Start;
-use crate::stats::{Pentanomial, Rating, Share, SprtState, Standing};
+use crate::stats::{ColourSummary, Pentanomial, Rating, SprtState, Standing, StartSummary};
 
 /// The results of a match so far.
 #[derive(Debug, Clone, Serialize)]
@@ -50,40 +49,4 @@ pub struct PairingSummary {
     /// What those say of the first's strength.
     #[serde(flatten)]
     pub rating: Rating,
-}
-
-/// The results of distinct games, by colour.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct ColourSummary {
-    /// All games, copies included.
-    pub games: u64,
-    /// The games that the other figures count.
-    pub distinct_games: u64,
-    /// Games that count as White's.
-    pub white_wins: u64,
-    /// Games that count as drawn.
-    pub draws: u64,
-    /// Games that count as Black's.
-    pub black_wins: u64,
-    /// White's share of the points.
-    pub white_score: Share,
-    /// The share decided on the board, whatever Armageddon made of the rest.
-    pub decisive: Share,
-}
-
-/// The games from one start.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct StartSummary {
-    /// The start's id.
-    pub id: String,
-    /// Its FEN.
-    pub fen: String,
-    /// The results.
-    #[serde(flatten)]
-    pub results: ColourSummary,
-    /// The start.
-    #[serde(skip)]
-    pub start: Start,
 }

@@ -5,6 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
 use super::value::{self, Iteration};
+use crate::forecast::{Forecast, Model, Valued};
 use crate::score::{Score, Wdl};
 use crate::serde_text::as_texts;
 use crate::start::Start;
@@ -40,6 +41,7 @@ pub(crate) struct Measure {
     pub error: Option<f32>,
     /// Black's back rank mirrors White's.
     pub is_mirrored: bool,
+    pub men: u8,
     pub wdl: Option<Wdl>,
     pub nodes: u64,
 }
@@ -62,9 +64,20 @@ impl Measure {
             cp: iterations.last().and_then(|last| last.score.cp()),
             error,
             is_mirrored,
+            men: start.men(),
             wdl,
             nodes,
         }
+    }
+
+    /// What a forecast needs of it; `None` for a mate.
+    pub(crate) fn valued(&self) -> Option<Valued> {
+        let Measure { error, is_mirrored, men, .. } = *self;
+        Some(Valued { value: self.value?, error: error.map(f64::from), is_mirrored, men })
+    }
+
+    pub(crate) fn forecast(&self, model: &Model) -> Option<Forecast> {
+        model.forecast(self.valued()?)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A finished engine game. Stores hold it as JSON.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, KnownOutcome};
@@ -101,6 +103,14 @@ impl Game {
     /// The players' places in the match's list.
     pub fn players(&self) -> ByColor<usize> {
         ByColor { white: self.white, black: self.black }
+    }
+
+    /// Equal for games with the same start, moves and result.
+    pub(crate) fn signature(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.start.to_string(), self.on_board.as_str()).hash(&mut hasher);
+        self.plies.iter().for_each(|ply| ply.played.hash(&mut hasher));
+        hasher.finish()
     }
 
     /// The moves that were made before the engines took over.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Evaluation, Settings};
+use crate::forecast::{Forecast, Model};
 use crate::limit::Limit;
 use crate::start::Start;
 
@@ -25,13 +26,27 @@ pub struct Row {
     pub engine: Arc<str>,
     /// The limit of the search.
     pub limit: Limit,
+    /// How games from the start are likely to end. `None` where the model does not reach.
+    #[serde(default)]
+    pub forecast: Option<Forecast>,
 }
 
 impl Row {
     /// The row of an evaluation that was made with these settings.
-    pub(crate) fn new(start: Start, evaluation: Evaluation, settings: &Settings) -> Row {
+    pub(crate) fn new(
+        start: Start,
+        evaluation: Evaluation,
+        settings: &Settings,
+        model: &Model,
+    ) -> Row {
         let (engine, limit) = (settings.engine.name.as_str().into(), settings.limit);
-        let error = evaluation.measure(&start).error.map(f64::from);
-        Row { start, error, chance: None, evaluation, engine, limit }
+        let measure = evaluation.measure(&start);
+        let (error, forecast) = (measure.error.map(f64::from), measure.forecast(model));
+        Row { start, error, chance: None, evaluation, engine, limit, forecast }
+    }
+
+    /// Its forecast by another model.
+    pub fn forecast_by(&self, model: &Model) -> Option<Forecast> {
+        self.evaluation.measure(&self.start).forecast(model)
     }
 }

@@ -17,11 +17,12 @@ use crate::rules::{Rules, Stalemate};
 use crate::store::StoreError;
 
 /// The parts of the script in order. They share one scope.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("page/data.js"),
     include_str!("page/elements.js"),
     include_str!("page/table.js"),
     include_str!("page/handout.js"),
+    include_str!("page/outlook.js"),
     include_str!("page/band.js"),
     include_str!("page/patterns.js"),
     include_str!("page/match.js"),
@@ -51,6 +52,9 @@ struct Evaluations {
     /// How many starts were asked about, evaluated or not.
     asked: usize,
     error: Option<f64>,
+    /// Whose games the forecasts are for.
+    players: String,
+    scale_warning: Option<String>,
     band: InitialBand,
     #[serde(flatten)]
     listing: Listing,
@@ -78,6 +82,11 @@ impl Report {
     /// The run that its values come from, if it has any.
     pub fn run(&self) -> Option<&ChosenRun> {
         self.run.as_ref()
+    }
+
+    /// Why its forecasts may be wrong, if they may. The page says so too.
+    pub fn scale_warning(&self) -> Option<&str> {
+        self.content.evaluations.as_ref()?.scale_warning.as_deref()
     }
 
     /// Writes the page.
@@ -133,6 +142,8 @@ impl Content {
             source: results.settings().to_string(),
             asked,
             error: results.typical_error()?,
+            players: results.model().players().to_owned(),
+            scale_warning: results.scale_warning(),
             band: InitialBand { low, high, side: side.to_string() },
             listing: Listing::new(results, &band.window(examples.iter()))?,
             patterns: Patterns::new(results),

@@ -8,6 +8,7 @@ use shakmaty::Color;
 
 use crate::band::Window;
 use crate::evaluate::{Entry, Order, Results};
+use crate::forecast::{Expectation, Forecast};
 use crate::record::Row;
 use crate::start::{BackRank, Castling};
 use crate::store::StoreError;
@@ -24,6 +25,8 @@ pub(super) struct Listing {
     evaluated: usize,
     /// Each value, and how many starts have it.
     distribution: Vec<(i32, usize)>,
+    /// The mean forecast at each value that has one.
+    forecasts: Vec<(i32, Expectation)>,
     details: Vec<Detail>,
     /// Present if there are too many starts for `details`, and they fit.
     grid: Option<Grid>,
@@ -34,6 +37,8 @@ struct Detail {
     id: String,
     fen: String,
     value: Option<i32>,
+    error: Option<f64>,
+    forecast: Option<Forecast>,
     score: String,
     wdl: Option<[u16; 3]>,
     line: String,
@@ -70,10 +75,18 @@ impl Listing {
         Ok(Listing {
             evaluated: results.len(),
             distribution: distribution.into_iter().collect(),
+            forecasts: forecasts_by_value(results),
             details: detailed.rows().map_ok(|row| Detail::new(&row)).try_collect()?,
             grid: (results.len() > MOST_DETAILED).then(|| Grid::new(results)).flatten(),
         })
     }
+}
+
+fn forecasts_by_value(results: &Results) -> Vec<(i32, Expectation)> {
+    let forecast =
+        results.entries.iter().filter_map(|entry| Some((entry.value?, (entry.forecast()?, 1))));
+    let groups = forecast.into_group_map().into_iter().sorted_by_key(|&(value, _)| value);
+    groups.filter_map(|(value, forecasts)| Some((value, Expectation::of(forecasts)?))).collect()
 }
 
 fn evenly(entries: &[Entry], most: usize) -> Vec<Entry> {
@@ -87,6 +100,8 @@ impl Detail {
             id: excerpt(&row.start.id()),
             fen: row.start.fen(Castling::Xfen),
             value: row.evaluation.value(),
+            error: row.error.map(f64::round),
+            forecast: row.forecast,
             score: row.evaluation.score().to_string(),
             wdl: row.evaluation.wdl().map(|wdl| [wdl.win, wdl.draw, wdl.loss]),
             line: row.line_in_san(LINE_PLIES),

@@ -1,11 +1,12 @@
 //! Giving each start in the band its chance, and searching the doubtful ones deeper.
 
-use super::{Criteria, Searches, Selection, Stats};
+use super::{Basis, Criteria, Outlook, Searches, Selection, Stats};
 use crate::band::Window;
 use crate::engine::{EngineError, Remedy};
 use crate::evaluate::{Calibration, DEEPER, Entry, EvaluateError, Level, Order, Results};
 use crate::limit::Limit;
 use crate::record::Measure;
+use crate::store::StoreError;
 
 /// A start with a lower chance is not worth a deeper search.
 const LEAST_CHANCE: f64 = 0.25;
@@ -18,7 +19,9 @@ pub(super) async fn conclude(
     let measured = || full.iter().map(|&(index, measure)| (index as usize, measure));
     let full_nodes = full.iter().map(|(_, measure)| measure.nodes as f64).sum::<f64>()
         / full.len().max(1) as f64;
-    let window = criteria.band.window(full.iter().map(|(_, measure)| measure));
+    let target = searches.target.clone();
+    let windows = [false, true]
+        .map(|is_mirrored| target.window(full.iter().map(|(_, measure)| measure), is_mirrored));
     let (calibration, pilot) = searches
         .evaluator
         .calibrate(searches.starts, measured().map(|(index, _)| index), searches.limit)
@@ -29,12 +32,17 @@ pub(super) async fn conclude(
         vec![Level { settings: searches.evaluator.settings(searches.limit), calibration }];
     let mut entries: Vec<Entry> = match criteria.confidence {
         None => {
-            let in_band = measured().filter(|(_, measure)| criteria.band.contains(measure));
-            in_band
-                .map(|(index, measure)| {
-                    Entry::new(index, 0, &measure, calibration.chance(&measure, &window))
-                })
-                .collect()
+            let in_band = measured().filter(|(_, measure)| target.contains(measure));
+            let entry = |(index, measure)| {
+                Entry::new(
+                    index,
+                    0,
+                    &measure,
+                    chance(calibration, &measure, &windows),
+                    &target.model,
+                )
+            };
+            in_band.map(entry).collect()
         }
         Some(_)
             if !full.is_empty()
@@ -48,7 +56,7 @@ pub(super) async fn conclude(
             let mut confirmation = Confirmation {
                 criteria,
                 confidence,
-                window: &window,
+                windows: &windows,
                 calibration,
                 levels: &mut levels,
             };
@@ -84,20 +92,48 @@ pub(super) async fn conclude(
         missed_share: 1.0 - found_share,
         expected_to_hold: entries.iter().map(|pick| pick.chance.map(f64::from)).sum(),
     };
-    let mut results = Results::new(searches.evaluator.store(), searches.starts, levels, entries);
+    let mut results = Results::new(searches.evaluator, searches.starts, levels, entries);
     results.sort(Order::Input);
-    Ok(Selection {
-        results,
-        stats,
-        values: full.iter().filter_map(|(_, measure)| measure.value).collect(),
-        window,
+    let values = full
+        .iter()
+        .filter_map(|(_, measure)| Some((measure.value?, target.contains(measure))))
+        .collect();
+    let outlook = outlook(&searches, &full, &results)?;
+    Ok(Selection { results, stats, outlook, values })
+}
+
+/// The starts that were searched in full are typical of their set only if no screen chose them.
+fn outlook(
+    searches: &Searches<'_>,
+    full: &[(u32, Measure)],
+    selected: &Results,
+) -> Result<Outlook, StoreError> {
+    let all = searches.starts.len();
+    let searched = full.iter().map(|&(_, measure)| measure);
+    Ok(if full.len() == all {
+        Outlook::new(selected, searched, Basis::Whole)
+    } else if !searches.sample.is_empty() {
+        Outlook::new(selected, searches.sample.iter().copied(), Basis::Sample)
+    } else if searches.evaluator.can_search() {
+        Outlook::new(selected, searched, Basis::Sample)
+    } else {
+        let held = searches.evaluator.store().measures(selected.settings(), searches.starts)?;
+        let basis = if held.iter().all(Option::is_some) { Basis::Whole } else { Basis::Stored };
+        Outlook::new(selected, held.into_iter().flatten(), basis)
     })
+}
+
+/// The values that are wanted of other starts, and of mirrored ones.
+type Windows = [Window; 2];
+
+fn chance(calibration: Calibration, measure: &Measure, windows: &Windows) -> Option<f64> {
+    calibration.chance(measure, &windows[usize::from(measure.is_mirrored)])
 }
 
 struct Confirmation<'a> {
     criteria: &'a Criteria,
     confidence: f64,
-    window: &'a Window,
+    windows: &'a Windows,
     calibration: Calibration,
     levels: &'a mut Vec<Level>,
 }
@@ -114,9 +150,15 @@ impl Confirmation<'_> {
         loop {
             let mut doubtful = Vec::new();
             for (index, measure) in open {
-                let chance = self.calibration.chance(&measure, self.window).unwrap_or(0.0);
-                if chance >= self.confidence && self.criteria.band.contains(&measure) {
-                    sure.push(Entry::new(index, self.levels.len() - 1, &measure, Some(chance)));
+                let chance = chance(self.calibration, &measure, self.windows).unwrap_or(0.0);
+                if chance >= self.confidence && searches.target.contains(&measure) {
+                    sure.push(Entry::new(
+                        index,
+                        self.levels.len() - 1,
+                        &measure,
+                        Some(chance),
+                        &searches.target.model,
+                    ));
                 } else if chance >= LEAST_CHANCE.min(self.confidence) {
                     doubtful.push(index);
                 }

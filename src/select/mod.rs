@@ -1,18 +1,22 @@
 //! Finding the starts that lie in a band, with as few nodes as will do.
 
 mod confirm;
+mod outlook;
 mod screen;
 mod screening;
 mod searches;
 mod selection;
 mod spread;
+mod target;
 
 use crate::band::Band;
 use crate::engine::{EngineError, Remedy};
 use crate::evaluate::{EvaluateError, Evaluator, Purpose};
+use crate::forecast::ShareRange;
 use crate::limit::Limit;
 use crate::shard::Unshardable;
 use crate::start::Starts;
+pub use outlook::{Basis, Outlook};
 pub(crate) use screening::estimate_share;
 use searches::Searches;
 pub use selection::{Firmness, Selection, Stats};
@@ -34,10 +38,15 @@ pub struct Criteria {
     pub confidence: Option<f64>,
     /// The most nodes for one of those searches; by default 25 times the limit.
     pub max_nodes: Option<u64>,
+    /// Keeps only starts whose forecast has this share of draws. It is made by the evaluator's
+    /// model.
+    pub draws: Option<ShareRange>,
+    /// Keeps only starts whose forecast has this share of wins for the favoured side.
+    pub wins: Option<ShareRange>,
 }
 
 impl Criteria {
-    /// Every start in `band`.
+    /// Every start in `band`. With [`Band::ANY`], `draws` and `wins` alone decide.
     pub fn new(band: Band) -> Criteria {
         Criteria {
             band,
@@ -46,7 +55,22 @@ impl Criteria {
             exhaustive: false,
             confidence: None,
             max_nodes: None,
+            draws: None,
+            wins: None,
         }
+    }
+
+    /// Whether it looks at forecasts.
+    pub fn uses_forecast(&self) -> bool {
+        self.draws.is_some() || self.wins.is_some()
+    }
+
+    /// What it keeps, in words: `0.30..0.50 for White`, or `draws ..60%`.
+    pub fn describe(&self) -> String {
+        let band = (self.band != Band::ANY || !self.uses_forecast()).then(|| self.band.describe());
+        let ranges = [("draws", self.draws), ("wins", self.wins)]
+            .map(|(name, range)| Some(format!("{name} {}", range?)));
+        itertools::join([band].into_iter().chain(ranges).flatten(), ", ")
     }
 
     /// Refuses what a shard of a job cannot do.
@@ -64,8 +88,8 @@ impl Criteria {
     }
 }
 
-/// Selects the starts whose value at `limit` lies in the band, searching those that the store
-/// lacks.
+/// Selects the starts whose value at `limit` lies in the band, and whose forecast in the ranges,
+/// searching those that the store lacks.
 ///
 /// The result depends on the seed, but not on the number of engines or on what the store held.
 ///
@@ -84,7 +108,7 @@ pub async fn select(
     }
     let mut wanted = criteria.count;
     loop {
-        let mut searches = Searches::new(evaluator, starts, limit, criteria.band);
+        let mut searches = Searches::new(evaluator, starts, limit, criteria);
         screening::gather(&mut searches, criteria, wanted).await?;
         let found = searches.in_band;
         let selection = confirm::conclude(searches, criteria).await?;

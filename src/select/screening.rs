@@ -135,6 +135,9 @@ impl Screening {
         shares: &[f64],
     ) -> Result<Screening, EvaluateError> {
         let full = searches.measure(sample, searches.limit).await?;
+        if full.iter().all(Option::is_some) {
+            searches.sample = full.iter().flatten().copied().collect();
+        }
         let mut seen = full.clone();
         let mut screens = Vec::new();
         let full_limit = searches.limit;
@@ -152,7 +155,15 @@ impl Screening {
             screens.extend(Screen::learn(limit, &examples));
             seen.extend(cheap);
         }
-        Ok(Screening { screens, window: searches.band.window(seen.iter().flatten()) })
+        // Win chances can be read off any search, but the errors that count are those of full ones.
+        let examples =
+            if searches.target.criteria.band.needs_win_chances() { &seen } else { &full };
+        let is_mirrored =
+            2 * full.iter().flatten().filter(|measure| measure.is_mirrored).count() > full.len();
+        Ok(Screening {
+            screens,
+            window: searches.target.window(examples.iter().flatten(), is_mirrored),
+        })
     }
 
     /// The starts, in set order, that are plausible and not yet searched at the full limit.
@@ -211,7 +222,7 @@ pub(crate) async fn estimate_share(
     let sample: Vec<usize> = starts.shuffled(criteria.seed).into_iter().take(SAMPLE).collect();
     let cheap =
         if is_worth_a_search(limit.scaled(SCREENS[2])) { limit.scaled(SCREENS[2]) } else { limit };
-    let mut searches = Searches::new(evaluator, starts, cheap, criteria.band);
+    let mut searches = Searches::new(evaluator, starts, cheap, criteria);
     let screening = Screening::learn(&mut searches, &sample, &[SCREENS[1] / SCREENS[2]]).await?;
     let in_band = searches.in_band as f64 / sample.len() as f64;
     let bar = |chances: &Chances| {

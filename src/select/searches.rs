@@ -1,6 +1,7 @@
 //! The searches that one selection rests on.
 
-use crate::band::Band;
+use super::Criteria;
+use super::target::Target;
 use crate::evaluate::{EvaluateError, Evaluator, Purpose};
 use crate::limit::Limit;
 use crate::record::Measure;
@@ -11,7 +12,9 @@ pub(super) struct Searches<'a> {
     pub evaluator: &'a mut Evaluator,
     pub starts: &'a Starts,
     pub limit: Limit,
-    pub band: Band,
+    pub target: Target,
+    /// The full searches of the random sample that screens were fitted on, if there were screens.
+    pub sample: Vec<Measure>,
     /// Starts searched at the full limit, in the order in which they were.
     pub full: Vec<(u32, Measure)>,
     pub in_band: usize,
@@ -31,13 +34,14 @@ impl<'a> Searches<'a> {
         evaluator: &'a mut Evaluator,
         starts: &'a Starts,
         limit: Limit,
-        band: Band,
+        criteria: &Criteria,
     ) -> Searches<'a> {
         Searches {
+            target: Target { criteria: criteria.clone(), model: evaluator.model().clone() },
+            sample: Vec::new(),
             evaluator,
             starts,
             limit,
-            band,
             full: Vec::new(),
             in_band: 0,
             count: 0,
@@ -92,7 +96,7 @@ impl<'a> Searches<'a> {
                 self.add(&measure);
                 if purpose == Purpose::Requested {
                     self.full.push((index as u32, measure));
-                    self.in_band += usize::from(self.band.contains(&measure));
+                    self.in_band += usize::from(self.target.contains(&measure));
                 }
             }
         }

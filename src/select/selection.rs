@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::band::Window;
+use super::Outlook;
 use crate::evaluate::Results;
 
 /// The starts that were selected, and what finding them took.
@@ -13,9 +13,10 @@ pub struct Selection {
     pub results: Results,
     /// The cost and the completeness.
     pub stats: Stats,
+    /// What to expect of games from them.
+    pub outlook: Outlook,
     /// The value of every start that was searched at the full limit.
-    pub(crate) values: Vec<i32>,
-    pub(crate) window: Window,
+    pub(super) values: Vec<(i32, bool)>,
 }
 
 /// The cost and completeness of a selection. Searches that the store already held count too, so
@@ -64,7 +65,7 @@ impl Selection {
     /// The value of every start that was searched at the full limit, and whether that lies in the
     /// band.
     pub fn searched_values(&self) -> impl Iterator<Item = (i32, bool)> + '_ {
-        self.values.iter().map(|&value| (value, self.window.contains(value)))
+        self.values.iter().copied()
     }
 }
 

@@ -35,8 +35,9 @@ impl Spread {
 
     /// Drops the candidates with a rank that has had its share.
     pub(super) fn thin(&mut self, searches: &Searches<'_>, candidates: &mut Vec<usize>) {
-        for (index, _) in
-            searches.full[self.seen..].iter().filter(|(_, measure)| searches.band.contains(measure))
+        for (index, _) in searches.full[self.seen..]
+            .iter()
+            .filter(|(_, measure)| searches.target.contains(measure))
         {
             sides(&searches.starts.at(*index as usize))
                 .for_each(|side| *self.uses.entry(side).or_default() += 1);

@@ -181,6 +181,18 @@ impl Start {
         self.ranks().is_some_and(|(white, black)| white == black)
     }
 
+    /// The pieces and pawns on the board.
+    pub(crate) fn men(&self) -> u8 {
+        match &self.layout {
+            Layout::Ranks { .. } => 32,
+            Layout::Fen(text) => text
+                .bytes()
+                .take_while(|&byte| byte != b' ')
+                .filter(u8::is_ascii_alphabetic)
+                .count() as u8,
+        }
+    }
+
     /// Whose move it is.
     pub fn turn(&self) -> Color {
         match &self.layout {

@@ -1,4 +1,4 @@
-//! The named sets of starts, each derived from its rule.
+//! The named sets of starts.
 
 use itertools::Itertools;
 use shakmaty::Role;
@@ -32,6 +32,8 @@ pub enum Set {
     AntisymAll,
     /// A Chess960 rank against itself read backwards, without castling: 480 starts
     Reversed,
+    /// Double starts in which either side is 0.90 to 1.10 ahead, for decisive games: 2,000 starts
+    Tipping,
 }
 
 /// The Anti-Symmetry proposal names the last five. With the classical rank and every reverse they
@@ -62,6 +64,12 @@ impl Set {
             Set::Reversed => one_of_each_reflection(
                 numbered().map(|rank| Start::from_ranks(rank, rank.reversed())),
             ),
+            Set::Tipping => {
+                let book = include_str!("../../positions/DFRC_tipping_2000.epd");
+                book.lines()
+                    .filter_map(|line| line.split('"').nth(1)?.parse::<Start>().ok())
+                    .collect()
+            }
         }
     }
 }
@@ -92,7 +100,7 @@ mod tests {
     #[test]
     fn sets_have_their_sizes() {
         let sizes: Vec<_> = Set::VARIANTS.iter().map(|set| set.starts().len()).collect();
-        assert_eq!(sizes, [960, 921_600, 324, 72, 200, 800, 480]);
+        assert_eq!(sizes, [960, 921_600, 324, 72, 200, 800, 480, 2000]);
     }
 
     #[test]

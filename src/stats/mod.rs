@@ -10,10 +10,13 @@
 //! assert_eq!((format!("{:.2}", test.llr), test.accepted), ("2.90".into(), None));
 //! ```
 
+mod colours;
 mod elo;
 mod sprt;
 mod standings;
 
+pub(crate) use colours::ColourCounts;
+pub use colours::{ColourSummary, StartSummary};
 pub use elo::{Pentanomial, Rating};
 pub use sprt::{Hypothesis, Sprt, SprtState};
 pub use standings::{Standing, Standings};

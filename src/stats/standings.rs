@@ -32,10 +32,13 @@ impl Standings {
     pub fn add(&mut self, players: ByColor<&str>, outcome: KnownOutcome) {
         for side in Color::ALL {
             let name = *players.get(side);
-            let standing = self
-                .0
-                .entry(name.to_owned())
-                .or_insert_with(|| Standing { player: name.to_owned(), ..Standing::default() });
+            if !self.0.contains_key(name) {
+                self.0.insert(
+                    name.to_owned(),
+                    Standing { player: name.to_owned(), ..Standing::default() },
+                );
+            }
+            let Some(standing) = self.0.get_mut(name) else { continue };
             let (count, points) = match outcome.winner() {
                 Some(winner) if winner == side => (&mut standing.wins, 1.0),
                 Some(_) => (&mut standing.losses, 0.0),

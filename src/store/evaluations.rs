@@ -7,6 +7,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Transaction, params};
 
 use super::{Cause, Run, Store, StoreError, checksum, runs};
+use crate::forecast::Model;
 use crate::record::{Evaluation, Iteration, Measure, Row, Settings};
 use crate::score::Wdl;
 use crate::start::{Key, Start, Starts};
@@ -62,12 +63,15 @@ impl Store {
         Ok(starts.into_iter().collect())
     }
 
-    /// The rows of those of `starts` that a run holds, in their order. For a large set,
-    /// [`Evaluator::stored`](crate::Evaluator::stored) gives results that take little memory.
+    /// The rows of those of `starts` that a run holds, in their order, with the default forecast.
+    /// For a large set, [`Evaluator::stored`](crate::Evaluator::stored) gives results that take
+    /// little memory.
     pub fn rows(&self, run: &Run, starts: &Starts) -> Result<Vec<Row>, StoreError> {
         let held = starts.iter().zip(self.evaluations(&run.settings, starts)?);
         Ok(held
-            .filter_map(|(start, evaluation)| Some(Row::new(start, evaluation?, &run.settings)))
+            .filter_map(|(start, evaluation)| {
+                Some(Row::new(start, evaluation?, &run.settings, &Model::default()))
+            })
             .collect())
     }
 

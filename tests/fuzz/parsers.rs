@@ -7,6 +7,8 @@ use shakmaty::Color;
 use strum::VariantArray;
 
 use crate::clock::TimeControl;
+use crate::forecast::{Model, ShareRange};
+use crate::results::GameResults;
 use crate::tablebase::table::Table;
 use crate::uci::{Reply, Request, answer};
 use crate::{Band, Castling, EngineSpec, Exporter, Format, RuleSet, Rules, Side};
@@ -28,6 +30,20 @@ pub fn feed(parser: &str, input: &[u8]) {
                     (0.0..=1.0).contains(
                         &band.favouring(Side::Either).window([].iter()).chance(0.0, 10.0)
                     )
+                );
+            }
+        }
+        "shares" => {
+            if let Ok(range) = text.parse::<ShareRange>() {
+                assert_eq!(range.to_string().parse(), Ok(range));
+            }
+        }
+        "models" => {
+            if let Some(forecast) = Model::from_toml(text).ok().and_then(|model| model.at(40)) {
+                assert!(
+                    [forecast.white, forecast.draw, forecast.black]
+                        .iter()
+                        .all(|share| (0.0..=1.0).contains(share))
                 );
             }
         }
@@ -81,6 +97,7 @@ fn position_file(input: &[u8]) {
             assert_eq!(crate::start::Key::parse(&start.key().to_string()), Ok(start.key()));
         }
     }
+    drop(GameResults::default().read("games", input));
     for game in crate::formats::pgn::Games::new(&mut &input[..]).map_while(Result::ok) {
         drop((game.movetext(), game.verbatim()));
     }

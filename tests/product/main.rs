@@ -1,17 +1,20 @@
 //! The command line from end to end, with fake and real engines. `tests/run.sh` provides the tools.
 
 mod adjudication;
+mod compare;
 mod docs;
 mod draws;
 mod engines;
 mod evaluate;
 mod files;
+mod forecasts;
 mod frontend;
 mod identity;
 mod judge;
 mod layers;
 mod matches;
 mod released;
+mod results;
 mod resumed;
 mod select;
 mod shards;

@@ -23,7 +23,7 @@ fn a_run_is_found_while_its_network_is_the_same() {
     desk.write("net.bin", "40\n");
     assert_eq!(column(&desk.ok(EVAL).says("0 of them searched now").rows(), "value"), ["40"; 4]);
     let stored = desk.ok(&format!("{EVAL} --stored")).says("Using run 1");
-    assert!(!stored.err.contains("warning"), "{}", stored.err);
+    assert!(!stored.err.contains("warning: run"), "{}", stored.err);
 }
 
 #[test]

@@ -150,6 +150,7 @@ fn the_atlas_holds_every_small_set_deep_enough() {
         ("antisym-wide", 200, 500_000),
         ("antisym-all", 800, 500_000),
         ("reversed", 480, 500_000),
+        ("tipping", 2000, 200_000),
     ];
     for (set, size, nodes) in sets {
         let rows = desk.ok(&format!("eval --atlas --set {set} --format json")).rows();

@@ -9,17 +9,14 @@ pub(in crate::cli) struct BandFlags {
     /// chance)
     #[arg(long, allow_hyphen_values = true)]
     band: Option<Band>,
-    /// Who is favoured
-    #[arg(long, default_value = "white", ignore_case = true)]
-    side: Side,
+    /// Who is favoured [default: white, or either where a forecast alone selects]
+    #[arg(long, ignore_case = true)]
+    side: Option<Side>,
 }
 
 impl BandFlags {
-    pub(in crate::cli) fn band(&self) -> Option<Band> {
-        self.band.map(|band| band.favouring(self.side))
-    }
-
     pub(in crate::cli) fn band_or(&self, default: Band) -> Band {
-        self.band.unwrap_or(default).favouring(self.side)
+        let band = self.band.unwrap_or(default);
+        self.side.map_or(band, |side| band.favouring(side))
     }
 }

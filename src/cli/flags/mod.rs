@@ -1,6 +1,7 @@
 //! Groups of flags that mean the same in every command.
 
 mod band;
+mod model;
 mod output;
 mod rules;
 mod search;
@@ -10,6 +11,7 @@ mod starts;
 mod store;
 
 pub(super) use band::BandFlags;
+pub(super) use model::ModelFlag;
 pub(super) use output::{BookFlags, Destination, OutputFlags, checked_output};
 pub(super) use rules::RuleFlags;
 pub(super) use search::SearchFlags;

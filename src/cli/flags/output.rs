@@ -113,7 +113,7 @@ impl Destination {
 
     pub(in crate::cli) fn write_records(
         &self,
-        columns: &'static [&'static str],
+        columns: &[&'static str],
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> anyhow::Result<()> {
         Ok(self.output.write(|out| {

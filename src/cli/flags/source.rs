@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{SearchFlags, StartFlags, StoreFlag};
+use super::{ModelFlag, SearchFlags, StoreFlag};
 use crate::engine::EngineSpec;
 use crate::evaluate::{ChosenRun, Origin, Source};
 use crate::limit::parse_count;
-use crate::start::Starts;
+
 use crate::text::counted;
 
 /// How many of the runs that were not chosen are named.
@@ -35,6 +35,8 @@ pub(in crate::cli) struct SourceFlags {
     /// Start no engine, and use the evaluations that come with fractal960
     #[arg(long, conflicts_with_all = ["engine", "stored", "run"])]
     atlas: bool,
+    #[command(flatten)]
+    model: ModelFlag,
 }
 
 impl SourceFlags {
@@ -53,14 +55,7 @@ impl SourceFlags {
             timeout: self.search.timeout,
             jobs: self.search.jobs.map(usize::from),
             pilot: self.pilot.unwrap_or_default(),
-        }
-    }
-
-    /// The starts that the flags name. With `--run` alone, those are all that the run holds.
-    pub(in crate::cli) fn starts(&self, flags: &StartFlags) -> anyhow::Result<Starts> {
-        match (!flags.has_source()).then(|| self.source().run_starts()).transpose()?.flatten() {
-            Some(starts) => Ok(flags.narrow(starts)),
-            None => flags.load_some(),
+            model: self.model.model.clone(),
         }
     }
 }

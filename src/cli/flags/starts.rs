@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use shakmaty::File;
 
+use crate::evaluate::Source;
 use crate::limit::parse_count;
 use crate::start::{Filter, Set, Start, StartError, Starts};
 
@@ -139,8 +140,16 @@ impl StartFlags {
         Ok(starts)
     }
 
+    /// Like [`Self::load_some`], but a numbered run's own starts stand in for the default set.
+    pub(in crate::cli) fn load_or_of_run(&self, source: &Source) -> anyhow::Result<Starts> {
+        match (!self.has_source()).then(|| source.run_starts()).transpose()?.flatten() {
+            Some(starts) => Ok(self.narrow(starts)),
+            None => self.load_some(),
+        }
+    }
+
     /// Applies every flag but those that name a source.
-    pub(in crate::cli) fn narrow(&self, mut starts: Starts) -> Starts {
+    fn narrow(&self, mut starts: Starts) -> Starts {
         if self.no_castling {
             starts = starts.without_castling();
         }

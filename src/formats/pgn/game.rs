@@ -6,7 +6,7 @@ use shakmaty::san::{SanError, SanPlus};
 use shakmaty::{Chess, Move, Outcome, Position};
 
 use super::Tags;
-use super::main_line::{MainLine, Word};
+use super::main_line::{MainLine, Word, end_of_book, read_result};
 use crate::start::fen;
 use crate::text::{decode, excerpt};
 
@@ -102,36 +102,66 @@ impl GameText {
 }
 
 impl Game<'_> {
-    /// Plays the moves to a follower that stands at the start. Gives the recorded result, which is
-    /// the `Result` tag or else the end of the moves, or names the move that fails.
+    /// Plays the moves to a follower that stands at the start. Gives the [recorded
+    /// result](Self::result), or names the move that fails.
     pub(crate) fn replay(&self, follower: &mut impl Follower) -> Result<Outcome, String> {
-        let mut result = Outcome::Unknown;
-        for (word, span) in MainLine::new(self.moves) {
-            let position = follower.position();
-            let refuse = |kind: &str, word: &dyn Display| {
-                format!(
-                    "{kind} move {}{} {word}",
-                    position.fullmoves(),
-                    position.turn().fold_wb(".", "...")
-                )
-            };
-            match word {
-                Word::Move(SanPlus { san, .. }) => match san.to_move(position) {
-                    Ok(played) => follower.play(played),
-                    Err(SanError::AmbiguousSan) => return Err(refuse("ambiguous", &san)),
-                    Err(_) => return Err(refuse("illegal", &san)),
-                },
-                Word::Garbled => {
-                    return Err(refuse("illegal", &excerpt(&decode(&self.moves[span]))));
-                }
-                Word::Unclosed => {
-                    return Err("a comment or variation is opened and not closed".into());
-                }
-                Word::Result(outcome) => result = outcome,
-            }
-        }
-        Ok(self.tags.get("Result").and_then(super::main_line::read_result).unwrap_or(result))
+        let at_end = replay_text(self.moves, follower)?;
+        Ok(self.result_tag().unwrap_or(at_end))
     }
+
+    fn result_tag(&self) -> Option<Outcome> {
+        self.tags.get("Result").and_then(read_result)
+    }
+
+    /// The `Result` tag, or else the end of the moves. No move is tried.
+    pub(crate) fn result(&self) -> Outcome {
+        let at_end = || {
+            MainLine::new(self.moves)
+                .filter_map(
+                    |(word, _)| if let Word::Result(outcome) = word { Some(outcome) } else { None },
+                )
+                .last()
+        };
+        self.result_tag().or_else(at_end).unwrap_or(Outcome::Unknown)
+    }
+
+    /// The draw on the board that an Armageddon game records beside Black's win.
+    pub(crate) fn board_result(&self) -> Option<Outcome> {
+        self.tags.get(super::BOARD_RESULT).and_then(read_result)
+    }
+
+    /// The position after the moves that came from a book. No later move is tried.
+    pub(crate) fn after_book(&self) -> Result<Chess, String> {
+        let mut position = self.start.clone();
+        replay_text(&self.moves[..end_of_book(self.moves)], &mut position)?;
+        Ok(position)
+    }
+}
+
+/// Gives the result that the moves end with.
+fn replay_text(moves: &[u8], follower: &mut impl Follower) -> Result<Outcome, String> {
+    let mut result = Outcome::Unknown;
+    for (word, span) in MainLine::new(moves) {
+        let position = follower.position();
+        let refuse = |kind: &str, word: &dyn Display| {
+            format!(
+                "{kind} move {}{} {word}",
+                position.fullmoves(),
+                position.turn().fold_wb(".", "...")
+            )
+        };
+        match word {
+            Word::Move(SanPlus { san, .. }) => match san.to_move(position) {
+                Ok(played) => follower.play(played),
+                Err(SanError::AmbiguousSan) => return Err(refuse("ambiguous", &san)),
+                Err(_) => return Err(refuse("illegal", &san)),
+            },
+            Word::Garbled => return Err(refuse("illegal", &excerpt(&decode(&moves[span])))),
+            Word::Unclosed => return Err("a comment or variation is opened and not closed".into()),
+            Word::Result(outcome) => result = outcome,
+        }
+    }
+    Ok(result)
 }
 
 #[cfg(test)]
@@ -168,6 +198,19 @@ mod tests {
         for pgn in ["1. e4 {oops e5 *", "1. e4 (1. d4 e5 *"] {
             assert!(last_fen(pgn).unwrap_err().contains("not closed"), "{pgn}");
         }
+    }
+
+    #[test]
+    fn the_opening_ends_after_the_last_book_move() {
+        let plies = |moves: &str| {
+            let position = text(moves).parse().unwrap().after_book().unwrap();
+            2 * (position.fullmoves().get() - 1) + u32::from(position.turn().is_black())
+        };
+        assert_eq!(plies("1. e4 {book} e5 {book} 2. Nf3 {+0.3/9} Qz9 {book} *"), 2);
+        assert_eq!(plies("1. e4 { book, mb=+0+0+0+0+0, } e5 {Book} 2. Nf3 {book}"), 3);
+        assert_eq!(plies("1. e4 e5 2. Nf3 $1 {book} (2. d4 {book} d5) Nc6 *"), 3);
+        assert_eq!(plies("1. e4 {a textbook move} e5 {bookish} *"), 0);
+        assert_eq!(plies("1. e4 e5 (1... c5 {book}) *"), 0);
     }
 
     #[test]

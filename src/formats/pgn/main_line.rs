@@ -73,6 +73,34 @@ impl Iterator for MainLine<'_> {
     }
 }
 
+/// Where the moves from a book end: after the last move whose comment begins with the word `book`,
+/// unless a move with another comment comes first.
+pub(super) fn end_of_book(text: &[u8]) -> usize {
+    if memchr::memmem::find(text, b"ook").is_none() {
+        return 0;
+    }
+    let mut end = 0;
+    for (_, span) in
+        MainLine::new(text).filter(|(word, _)| matches!(word, Word::Move(_) | Word::Garbled))
+    {
+        let is_mark = |byte: &&u8| {
+            byte.is_ascii_whitespace() || byte.is_ascii_digit() || b"!?$".contains(byte)
+        };
+        let after = &text[span.end..];
+        let Some(comment) = after[after.iter().take_while(is_mark).count()..].strip_prefix(b"{")
+        else {
+            continue;
+        };
+        let first_word =
+            comment.trim_ascii_start().split(|byte| !byte.is_ascii_alphabetic()).next();
+        if !first_word.is_some_and(|word| word.eq_ignore_ascii_case(b"book")) {
+            break;
+        }
+        end = span.end;
+    }
+    end
+}
+
 fn read_word(word: &[u8]) -> Option<Word> {
     let as_move = |text: &[u8]| Some(SanPlus::from_ascii(text).map_or(Word::Garbled, Word::Move));
     match word {

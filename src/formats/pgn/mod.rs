@@ -2,11 +2,13 @@
 
 mod game;
 mod main_line;
+mod parallel;
 mod split;
 mod tags;
 mod write;
 
 pub(crate) use game::{Follower, Game, GameText};
+pub(crate) use parallel::PgnSource;
 pub(crate) use split::{Games, begins};
 pub(crate) use tags::Tags;
 pub(crate) use write::{Movetext, start_tags, write_game, write_tags};

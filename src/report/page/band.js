@@ -1,5 +1,5 @@
 // The distribution of values, and the band that the reader drags over it.
-/* global evaluations, band, catalogue, inBand, refreshTable, setUpTable, download */
+/* global evaluations, band, catalogue, inBand, refreshTable, setUpTable, download, outlook */
 /* global byId, svg, scale, ticks, whenResized, pawns, grouped */
 
 const CHART = { height: 250, top: 22, bottom: 206, margin: 16, grip: 14 };
@@ -114,10 +114,10 @@ class BandChart {
 }
 
 /** @param {Evaluations} known */
-function sayWhatIsLeftOut({ asked, evaluated, details, grid }) {
-  const notes = [];
+function sayWhatIsLeftOut({ asked, evaluated, details, grid, scale_warning }) {
+  const notes = scale_warning ? [`Warning: ${scale_warning}.`] : [];
   if (evaluated < asked) notes.push(`Only ${grouped(evaluated)} of the ${grouped(asked)} starts are evaluated with these settings. If they came through a screen, they are not typical of the rest.`);
-  if (details.length < evaluated && grid) notes.push(`To keep this page small, only ${grouped(details.length)} starts have a win chance and a line. All have a value, and downloads are complete.`);
+  if (details.length < evaluated && grid) notes.push(`To keep this page small, only ${grouped(details.length)} starts have an error, a forecast, a win chance and a line in the table. All have a value, and downloads are complete.`);
   if (details.length < evaluated && !grid) notes.push(`The charts cover all ${grouped(evaluated)} starts, but the table, downloads and handout only ${grouped(details.length)}. For a complete book, use fractal960 select.`);
   Object.assign(byId("left-out", HTMLElement), { textContent: notes.join(" "), hidden: notes.length === 0 });
 }
@@ -133,6 +133,7 @@ function setUpBand(known) {
   function update(settled) {
     const count = known.distribution.reduce((sum, [value, starts]) => sum + (inBand(value) ? starts : 0), 0);
     byId("band-count", HTMLElement).textContent = `${grouped(count)} of ${grouped(known.evaluated)} starts lie in the band`;
+    byId("outlook", HTMLElement).textContent = outlook(known, count);
     for (const edge of EDGES) byId(edge, HTMLInputElement).value = Number.isFinite(band[edge]) ? (band[edge] / 100).toFixed(2) : "";
     side.value = band.side;
     chart?.paint();

@@ -1,13 +1,16 @@
 // The embedded figures, and the starts that they describe.
 /* exported report, evaluations, band, catalogue, inBand, selectedPlaces */
 
-/** @typedef {{id: string, fen: string, value: ?number, score?: string, wdl?: ?number[], line?: string, chess960: boolean, numbers?: ?number[]}} Start */
+/** @typedef {{white: number, draw: number, black: number}} Forecast */
+/** @typedef {{wins: number, draws: number, starts: number}} Expectation */
+/** @typedef {{id: string, fen: string, value: ?number, error?: ?number, forecast?: ?Forecast, score?: string, wdl?: ?number[], line?: string, chess960: boolean, numbers?: ?number[]}} Start */
 /** @typedef {{ranks: [string, ?number][], castling: boolean, values: (?number)[]}} Grid */
 /** @typedef {{white: string[], black: string[], grouped: boolean, by_strength: boolean, cells: (?number)[][]}} HeatMap */
 /** @typedef {{side: string, piece: string, square: string, starts: number, effect: number, noise: number}} Placement */
 /** @typedef {{heat_map: ?HeatMap, mean: number, mirrored: boolean, back_ranks: boolean, placements: Placement[]}} Patterns */
 /**
  * @typedef {{source: string, asked: number, evaluated: number, error: ?number, distribution: [number, number][],
+ *   players: string, scale_warning: ?string, forecasts: [number, Expectation][],
  *   band: {low: ?number, high: ?number, side: string}, details: Start[], grid: ?Grid, patterns: Patterns}} Evaluations
  */
 /** @typedef {{share: number, low: number, high: number}} Share */
@@ -40,7 +43,7 @@ function inBand(value) {
 
 /**
  * Starts by place. Those of a grid are built only when they are shown, since there may be a million.
- * @typedef {{places: number[], value: (place: number) => ?number, win: (place: number) => ?number,
+ * @typedef {{places: number[], value: (place: number) => ?number, win: (place: number) => ?number, draws: (place: number) => ?number,
  *   start: (place: number) => Start, matcher: (query: string) => (place: number) => boolean}} Catalogue
  */
 
@@ -53,6 +56,7 @@ function listedCatalogue(starts) {
     places: [...starts.keys()],
     value: (place) => starts[place].value,
     win: (place) => starts[place].wdl?.[0] ?? null,
+    draws: (place) => starts[place].forecast?.draw ?? null,
     start: (place) => starts[place],
     matcher: (query) => (place) => starts[place].id.toLowerCase().includes(query) || (/\D/.test(query) && starts[place].fen.toLowerCase().includes(query)),
   };
@@ -96,6 +100,7 @@ function gridCatalogue({ ranks, castling, values }, details) {
     places,
     value: (place) => values[place],
     win: (place) => detailed.get(place)?.wdl?.[0] ?? null,
+    draws: (place) => detailed.get(place)?.forecast?.draw ?? null,
     start: (place) => detailed.get(place) ?? brief(place),
     matcher,
   };

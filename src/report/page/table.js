@@ -1,6 +1,6 @@
 // The table of starts: searching, sorting and paging.
 /* exported refreshTable, setUpTable */
-/* global evaluations, catalogue, selectedPlaces, byId, html, board, pawns, percent, grouped */
+/* global catalogue, selectedPlaces, byId, html, board, pawns, percent, grouped */
 
 const PAGE_SIZE = 10;
 const view = { places: /** @type {number[]} */ ([]), page: 0, sort: "order", direction: 1 };
@@ -22,8 +22,7 @@ function copyButton(fen) {
 }
 
 /** @param {Start} start */
-function tableRow({ id, fen, value, score, wdl, line, chess960 }) {
-  const error = evaluations?.error ?? null;
+function tableRow({ id, fen, value, error = null, forecast, score, wdl, line, chess960 }) {
   const link = `https://lichess.org/analysis/${chess960 ? "chess960" : "standard"}/${fen.replaceAll(" ", "_")}`;
   return html(
     "tr",
@@ -31,6 +30,7 @@ function tableRow({ id, fen, value, score, wdl, line, chess960 }) {
     html("td", { class: "diagram" }, board(fen)),
     html("th", { scope: "row" }, ...id.split(/(?<=\/)/).map((part) => html("span", {}, part))),
     html("td", { class: "value" }, value === null ? (score ?? "") : pawns(value), html("span", { class: "quiet" }, value === null || error === null ? "" : ` ± ${(error / 100).toFixed(2)}`)),
+    html("td", { class: "forecast" }, forecast ? `Draw ${percent(forecast.draw)}` : "", html("span", { class: "quiet other-side" }, forecast ? ` White ${percent(forecast.white)}, Black ${percent(forecast.black)}` : "")),
     html("td", {}, wdl ? `White ${percent(wdl[0] / 1000)}` : "", html("span", { class: "quiet other-side" }, wdl ? ` Black ${percent(wdl[2] / 1000)}` : "")),
     html("td", { class: "line" }, line ?? ""),
     html("td", { class: "links" }, copyButton(fen), " ", html("a", { href: link, target: "_blank", rel: "noopener" }, "Lichess")),
@@ -47,12 +47,12 @@ function showPage() {
 }
 
 /**
- * Sorts by counting, since the figures are whole numbers and the starts may be a million.
+ * Sorts by counting, since the figures have few distinct values and the starts may be a million.
  * @param {number[]} places
  */
 function sorted(places) {
   if (view.sort === "order") return view.direction > 0 ? places : places.toReversed();
-  const figure = view.sort === "win" ? catalogue.win : catalogue.value;
+  const figure = { win: catalogue.win, draws: catalogue.draws }[view.sort] ?? catalogue.value;
   const groups = Map.groupBy(places, (place) => view.direction * (figure(place) ?? view.direction * Number.MAX_VALUE));
   return [...groups].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
 }

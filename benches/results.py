@@ -1,0 +1,47 @@
+"""`results` beside python-chess: the same totals, and the speed on a million games."""
+
+import gzip
+import itertools
+import sys
+from pathlib import Path
+
+from bench import PEER, Bench, median_of
+
+GAMES = 1_000_000
+COUNTS = ("white_wins", "draws", "black_wins")
+
+
+def compare_totals(bench: Bench, packed: Path) -> None:
+    (bench.folder / "plain.pgn").write_bytes(gzip.decompress(packed.read_bytes()))
+    ours = bench.ours("results --by start --nodes 1 --format json --engine", bench.stockfish, packed).json()
+    theirs = bench.run(sys.executable, PEER, "results", "plain.pgn").json()
+    by_fen = [{row["fen"]: [row[count] for count in COUNTS] for row in rows} for rows in (ours, theirs)]
+    bench.report(f"{packed.name}: games counted", sum(row["games"] for row in ours))
+    differing = sum(by_fen[0].get(fen) != by_fen[1].get(fen) for fen in by_fen[0] | by_fen[1])
+    bench.report(f"  of {len(theirs):,} starts, those whose counts differ from python-chess's", differing, at_most=0)
+
+
+def compare_speed(bench: Bench) -> None:
+    """The games are TCEC's tags over and over, so the distinct starts stay the same."""
+    games = [b"[Event " + game for game in gzip.decompress(bench.options.tcec.read_bytes()).split(b"[Event ")[1:]]
+    for name, count in (("tenth.pgn", GAMES // 10), ("million.pgn", GAMES)):
+        with open(bench.folder / name, "wb") as file:
+            file.writelines(itertools.islice(itertools.cycle(games), count))
+    line = f"results --nodes 1 --db values.db --engine {bench.stockfish}"
+    bench.ours(f"{line} tenth.pgn")
+    tenth, whole = bench.ours(f"{line} tenth.pgn"), [bench.ours(f"{line} million.pgn") for _ in range(3)]
+    theirs = bench.run(sys.executable, PEER, "headers", "million.pgn")
+    seconds, megabytes = median_of(whole, lambda usage: usage.seconds), max(usage.megabytes for usage in whole)
+    bench.report("a million games: seconds", seconds)
+    bench.report("  times as fast as python-chess's read_headers", theirs.seconds / seconds, at_least=10)
+    bench.report("  times less CPU time", theirs.own_cpu / median_of(whole, lambda usage: usage.own_cpu))
+    bench.report("  MB", megabytes)
+    bench.report("  ratio to the memory for a tenth of the games", megabytes / tenth.megabytes, at_most=1.2)
+
+
+def run(bench: Bench) -> None:
+    if bench.has("freestyle"):
+        compare_totals(bench, bench.options.freestyle)
+    if bench.has("tcec"):
+        compare_totals(bench, bench.options.tcec)
+        compare_speed(bench)

@@ -1,0 +1,69 @@
+//! The few facts of a game that are counted.
+
+use shakmaty::{ByColor, KnownOutcome};
+
+use crate::formats::pgn::GameText;
+use crate::play::Conditions;
+use crate::record::Game;
+use crate::start::Start;
+
+/// No player's rating is higher. Sites write 0 or a question mark for none.
+const HIGHEST_RATING: f64 = 9999.0;
+
+pub(super) struct GameFacts {
+    /// The position at the end of its opening.
+    pub start: Start,
+    /// On the board, and as it counts. `None` if the game has no result.
+    pub results: Option<(KnownOutcome, KnownOutcome)>,
+    pub ratings: Option<ByColor<u32>>,
+    pub players: Option<ByColor<String>>,
+    pub is_copy: bool,
+}
+
+impl GameFacts {
+    /// Names cost time, so they are read only `with_players`.
+    pub(super) fn of_pgn(text: &GameText, with_players: bool) -> Result<GameFacts, String> {
+        let game = text.parse()?;
+        let result = game.result().known();
+        let rating = |tag| {
+            let rating = game.tags.get(tag)?.trim().parse::<f64>().ok()?;
+            (1.0..=HIGHEST_RATING).contains(&rating).then(|| rating.round() as u32)
+        };
+        let player = |tag| game.tags.get(tag).unwrap_or("?").to_owned();
+        Ok(GameFacts {
+            start: Start::from_position(&game.after_book()?),
+            results: result.map(|result| {
+                (game.board_result().and_then(|board| board.known()).unwrap_or(result), result)
+            }),
+            ratings: rating("WhiteElo")
+                .zip(rating("BlackElo"))
+                .map(|(white, black)| ByColor { white, black }),
+            players: with_players
+                .then(|| ByColor { white: player("White"), black: player("Black") }),
+            is_copy: false,
+        })
+    }
+
+    pub(super) fn of_match(
+        game: &Game,
+        conditions: &Conditions,
+        is_copy: bool,
+    ) -> Result<GameFacts, String> {
+        let start = game
+            .start
+            .clone()
+            .named(&game.id)
+            .after(&game.opening())
+            .map_err(|error| error.to_string())?;
+        let name = |player: usize| {
+            conditions.players.get(player).map_or("?".into(), |player| player.name.clone())
+        };
+        Ok(GameFacts {
+            start,
+            results: Some((game.on_board, conditions.rules.score(game.on_board))),
+            ratings: None,
+            players: Some(game.players().map(name)),
+            is_copy,
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! What really happened in games: by the value of their starts, by start and by player.
+//!
+//! [`GameResults`] counts games from PGN or a stored match. Once its starts are
+//! [valued](GameResults::valued), it gives tables and can [fit](ValuedResults::fit) a model.
+//!
+//! ```
+//! use fractal960::evaluate::{Origin, Source};
+//! use fractal960::results::{GameFilter, GameResults};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut games = GameResults::new(GameFilter::default());
+//! games.read("example", "1. e4 e5 1-0\n\n1. d4 d5 1/2-1/2\n".as_bytes())?;
+//!
+//! let mut opened = games.open_source(&Source::new(Origin::Atlas)).await?;
+//! let rows = games.valued(&mut opened).await?.by_value();
+//! assert_eq!((rows[0].games, rows[0].favoured_wins, rows[0].draws), (2, 1, 1));
+//! # Ok(())
+//! # }
+//! ```
+
+mod count;
+mod fit;
+mod game;
+mod likelihood;
+mod plot;
+mod valued;
+
+pub use count::{GameFilter, GameResults, LeftOut, PlayerRow};
+pub use fit::FitError;
+pub use plot::{Bar, plot};
+pub use valued::{StartRow, ValueRow, ValuedResults};
