@@ -107,4 +107,6 @@ def run(bench: Bench) -> None:
         for mean, by in ((statistics.fmean(sizes, weights), "games"), (statistics.fmean(sizes), "seasons")):
             bench.report(f"  error in a season's draws, mean over {by}", mean, at_most=7 if is_ours else math.inf)
     line = f"results --min-elo 3400 --max-gap {LARGEST_GAP} --nodes 1M -o"
-    bench.ours(line, ROOT / "docs/forecast.svg", bench.options.tcec, "--engine", bench.stockfish, "--db", bench.lasting_store)
+    bench.ours(
+        line, ROOT / "docs/forecast.svg", bench.options.tcec, "--engine", bench.stockfish, "--db", bench.lasting_store
+    )

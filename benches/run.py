@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import books
 import endgames
 import evaluation
 import forecasts
@@ -18,6 +19,7 @@ import matches
 import results
 import scale
 import selection
+import stopping
 import study
 from bench import ROOT, Bench
 
@@ -27,6 +29,8 @@ SECTIONS = {
     "judging": judging.run,
     "scale": scale.run,
     "selection": selection.run,
+    "stopping": stopping.run,
+    "books": books.run,
     "forecasts": forecasts.run,
     "results": results.run,
     "endgames": endgames.run,

@@ -1,7 +1,6 @@
-"""How well errors, values and screens hold with real Stockfish. Its figures are counts, not times."""
+"""How well errors and values hold with real Stockfish. Its figures are counts, not times."""
 
 import csv
-import json
 import math
 import statistics
 from typing import Any
@@ -14,11 +13,6 @@ Rows = list[dict[str, Any]]
 def search(bench: Bench, line: str) -> Rows:
     rows: Rows = bench.ours(f"{line} --format json", "--engine", bench.stockfish, "--db", bench.lasting_store).json()
     return rows
-
-
-def select(bench: Bench, line: str) -> tuple[Rows, dict[str, float]]:
-    rows = search(bench, f"select --set dfrc --band 0.90..1.10 --nodes 200k --stats stats.json {line}")
-    return rows, json.loads((bench.folder / "stats.json").read_text())
 
 
 def coverage(bench: Bench) -> None:
@@ -53,18 +47,6 @@ def correlation(bench: Bench) -> None:
         bench.report("  value", with_chessdb(rows, "value"), at_least=floor)
 
 
-def screening(bench: Bench) -> None:
-    sample = f"--sample 3000 --seed {bench.options.seed}"
-    (found, screened), (everything, exhaustive) = select(bench, sample), select(bench, f"{sample} --exhaustive")
-    bench.report("3,000 double starts, screened: % of the band found", 100 * len(found) / len(everything), at_least=95)
-    bench.report("  % that it estimated", 100 * (1 - screened["missed_share"]))
-    bench.report("  times fewer nodes than exhaustive", exhaustive["nodes"] / screened["nodes"], at_least=1.8)
-    counted, hunt = select(bench, f"--count 200 --seed {bench.options.seed + 1}")
-    saving = (exhaustive["nodes"] / len(everything)) / (hunt["nodes"] / len(counted))
-    bench.report("--count 200 from all of dfrc: times fewer nodes for each start found", saving, at_least=3)
-    bench.report("  different White ranks among them", len({row["white"] for row in counted}))
-
-
 def enrichment(bench: Bench) -> None:
     books = (ROOT / "positions/DFRC_tipping_2000.epd", bench.options.dfrc_book)
     ours, theirs = (set(bench.ours("list --format fen --from", book).out.splitlines()) for book in books)
@@ -75,7 +57,6 @@ def enrichment(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     coverage(bench)
     shallow_against_deep(bench)
-    screening(bench)
     if bench.has("chessdb"):
         correlation(bench)
     if bench.has("dfrc_book"):

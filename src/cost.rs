@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use crate::book::{BookConfig, estimate_searches};
 use crate::engine::Fault;
-use crate::evaluate::{DEEPER, EvaluateError, Purpose, Source, SourceError};
+use crate::evaluate::{DEEPER, EvaluateError, Evaluator, Purpose, Source, SourceError};
+use crate::limit::Limit;
 use crate::record::Settings;
 use crate::select::{Criteria, estimate_share};
-use crate::start::Starts;
+use crate::start::{Set, Starts};
 use crate::store::Store;
 
 /// Larger node limits are tried at this size, and their time is scaled up.
@@ -75,6 +77,52 @@ pub async fn estimate(
     starts: &Starts,
     criteria: Option<&Criteria>,
 ) -> Result<Estimate, EstimateError> {
+    let work = async |evaluator: &mut Evaluator, limit| match criteria {
+        Some(criteria) => estimate_share(evaluator, starts, limit, criteria).await,
+        None => Ok(Some(starts.len() as f64)),
+    };
+    let mut estimate = time_work(source, starts, work).await?;
+    let held =
+        |store: Store| Ok(store.measures(&estimate.settings, starts)?.iter().flatten().count());
+    estimate.stored = source
+        .store
+        .open_if_present()
+        .and_then(|store| store.map_or(Ok(0), held))
+        .map_err(SourceError::from)?;
+    estimate.searches =
+        (estimate.searches - estimate.stored as f64).max(0.0) + DEEPER * source.pilot as f64;
+    Ok(estimate)
+}
+
+/// Estimates the work of growing a book from an empty store.
+///
+/// # Errors
+///
+/// As for [`estimate`].
+pub async fn estimate_book(
+    source: &Source,
+    starts: &Starts,
+    config: &BookConfig,
+) -> Result<Estimate, EstimateError> {
+    // A single start would keep only one engine busy.
+    let timed = if starts.len() < Set::Chess960.starts().len() {
+        starts.iter().chain(Set::Chess324.starts().iter()).collect()
+    } else {
+        starts.clone()
+    };
+    time_work(source, &timed, async |evaluator, limit| {
+        estimate_searches(evaluator, starts, limit, config).await
+    })
+    .await
+}
+
+/// Times some searches of `starts`. `work` then counts the job's searches, by trials at the limit
+/// that it is given.
+async fn time_work(
+    source: &Source,
+    starts: &Starts,
+    work: impl AsyncFnOnce(&mut Evaluator, Limit) -> Result<Option<f64>, EvaluateError>,
+) -> Result<Estimate, EstimateError> {
     let limit = source.search_limit();
     let scale =
         limit.nodes_alone().map_or(1.0, |nodes| (nodes as f64 / MOST_NODES as f64).max(1.0));
@@ -93,26 +141,14 @@ pub async fn estimate(
         return Err(EstimateError::AllFailed(failure.fault.clone()));
     }
 
-    let searches = match criteria {
-        Some(criteria) => estimate_share(&mut evaluator, starts, trial, criteria)
-            .await?
-            .ok_or(EstimateError::EmptyBand)?,
-        None => starts.len() as f64,
-    };
+    let searches = work(&mut evaluator, trial).await?.ok_or(EstimateError::EmptyBand)?;
     evaluator.close().await;
-    let settings = evaluator.settings(limit);
-    let held = |store: Store| Ok(store.measures(&settings, starts)?.iter().flatten().count());
-    let stored = source
-        .store
-        .open_if_present()
-        .and_then(|store| store.map_or(Ok(0), held))
-        .map_err(SourceError::from)?;
     Ok(Estimate {
-        settings,
+        settings: evaluator.settings(limit),
         timed,
         search_time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
-        stored,
-        searches: (searches - stored as f64).max(0.0) + DEEPER * source.pilot as f64,
+        stored: 0,
+        searches,
         jobs,
     })
 }

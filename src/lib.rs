@@ -12,6 +12,7 @@
 //! | [`evaluate`] | Choosing between an engine, a store and the atlas |
 //! | [`atlas`], [`store`] | Reading evaluations without an engine |
 //! | [`forecast`], [`results`] | How games from a start will end, and how real ones did |
+//! | [`book`] | Openings some plies deep that end in a band |
 //! | [`compare`] | How far two runs agree |
 //! | [`cost`] | Estimating how long work will take |
 //! | [`play`] | Matches, with events for moves and games |
@@ -71,6 +72,7 @@ pub mod tablebase;
 mod uci;
 
 // Stages
+pub mod book;
 pub mod cluster;
 pub mod compare;
 pub mod cost;

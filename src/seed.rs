@@ -16,6 +16,7 @@ pub(crate) enum Purpose {
     Schedule = 2,
     Opening = 3,
     Draw = 4,
+    Book = 5,
 }
 
 /// A stream of random numbers. It takes only raw words from the generator, because `rand` may

@@ -32,12 +32,27 @@ def book(path: str) -> Iterator[Row]:
     """Each position of an EPD or PGN book, with its operations or tags."""
     if path.endswith(".pgn"):
         for game in read_games(path):
-            yield {**game.headers, "fen": game.board().fen()}
+            yield {**game.headers, "fen": game.end().board().fen()}
         return
     with open(path, encoding="utf-8") as file:
         for line in file:
             board, operations = chess.Board.from_epd(line, chess960=True)
             yield {**operations, "fen": board.fen(), "valid": board.is_valid()}
+
+
+def first_searches(path: str) -> Iterator[Row]:
+    """The position of each game's first search, from a log of what engines were sent."""
+    is_new_game = False
+    with open(path, encoding="utf-8") as file:
+        for line in file:
+            is_new_game |= "ucinewgame" in line
+            if is_new_game and "position " in line:
+                start, _, moves = line.split("position ")[1].strip().partition(" moves ")
+                fen = chess.STARTING_FEN if start == "startpos" else start.removeprefix("fen ")
+                board, is_new_game = chess.Board(fen, chess960=True), False
+                for move in moves.split():
+                    board.push_uci(move)
+                yield {"fen": board.fen()}
 
 
 def ending(board: chess.Board, recorded: str) -> tuple[str, str]:
@@ -92,7 +107,7 @@ def random_game(chance: random.Random) -> chess.Board:
     """A game from a double start, greedy or dithering by turns so that it may end in any way."""
     white, black = (chess.Board.from_chess960_pos(chance.randrange(960)).board_fen() for _ in "wb")
     board = chess.Board(f"{black[:8]}{white[8:]} w KQkq - 0 1", chess960=True)
-    length, greed, dither = chance.randrange(20, 420), chance.random(), chance.choice([0, 0, 0.2, 0.6])
+    length, greed, dither = (chance.randrange(20, 420), chance.random(), chance.choice([0, 0, 0.2, 0.6]))
     while len(board.move_stack) < length and not board.is_game_over():
         moves = list(board.legal_moves)
         if len(board.move_stack) > 4 and chance.random() < dither:
@@ -130,6 +145,7 @@ def timed_game(fen: str, *command: str) -> Iterator[Row]:
 COMMANDS: dict[str, Callable[..., Iterator[Row]]] = {
     "book": book,
     "endings": endings,
+    "first-searches": first_searches,
     "headers": headers,
     "results": results,
     "random-games": random_games,

@@ -51,14 +51,17 @@ const LISTS_RUNS: &str = "`fractal960 runs` lists what it has";
 
 impl Advice for EngineError {
     fn advise(&self) -> String {
-        let flags = |remedy| match remedy {
+        let flags = |remedy| {
+            match remedy {
             Remedy::AvoidNodeLimit => "try --depth or --movetime".into(),
             Remedy::AvoidDepthLimit => "try --nodes or --movetime".into(),
             Remedy::AvoidChess960 => {
                 "use another engine, --no-castling, or a set such as chess324 or antisym".into()
             }
             Remedy::MeasureErrors => "measure them with --pilot 30 or more".into(),
-            remedy => remedy.to_string(),
+            Remedy::SearchLines => "`fractal960 eval --lines N` searches them, and the atlas has five for chess960 and antisym".into(),
+remedy => remedy.to_string(),
+        }
         };
         match (self, self.remedy()) {
             (EngineError::NotFound(_), _) => format!(

@@ -1,4 +1,4 @@
-use super::flags::BookFlags;
+use super::flags::{BookFlags, LineFlags, announce_lines};
 use super::work::WorkFlags;
 use super::{histogram, outlook};
 
@@ -19,6 +19,8 @@ pub(super) struct Args {
     /// Write only the first N
     #[arg(long, help_heading = "Output", value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,
+    #[command(flatten)]
+    lines: LineFlags,
 }
 
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
@@ -29,9 +31,20 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let mut work = args.work.begin(None).await?;
     let all = work.evaluator.evaluate(&work.starts, work.limit).await?;
     let mut written = all.clone();
+    if let Some(playable) = args.lines.playable() {
+        work.evaluator
+            .add_lines(&mut written, playable.moves.max(args.lines.lines.unwrap_or_default()))
+            .await?;
+        work.evaluator.keep_playable(&mut written, playable).await?;
+        note!("Left out {} without {playable}.", counted(all.len() - written.len(), "start"));
+    }
     written.sort(args.work.sort);
     written.truncate(args.count.unwrap_or(usize::MAX));
+    if let Some(count) = args.lines.lines.filter(|_| written.lines_settings().is_none()) {
+        work.evaluator.add_lines(&mut written, count).await?;
+    }
     destination.write_results(&written)?;
+    announce_lines(&written)?;
 
     let searched = grouped(work.evaluator.new_searches().min(all.len() as u64));
     note!(

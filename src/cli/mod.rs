@@ -10,6 +10,7 @@ macro_rules! note {
 
 mod advice;
 mod audit;
+mod book;
 mod compare;
 mod completions;
 mod draw;
@@ -60,6 +61,7 @@ enum Command {
     Show(show::Args),
     Eval(eval::Args),
     Select(select::Args),
+    Book(book::Args),
     Match(play::Args),
     Judge(judge::Args),
     Results(results::Args),
@@ -106,6 +108,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Show(args) => interruptible(show::run(&args)),
         Command::Eval(args) => interruptible(eval::run(&args)),
         Command::Select(args) => interruptible(select::run(&args)),
+        Command::Book(args) => interruptible(book::run(&args)),
         Command::Match(args) => play::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Results(args) => results::run(&args),

@@ -10,8 +10,15 @@ pub(super) fn warn_of_scale(results: &Results) {
     results.scale_warning().into_iter().for_each(|warning| note!("warning: {warning}"));
 }
 
+pub(super) fn print_for_book(selection: &Selection) {
+    print_outlook(selection, Outlook { all: None, tipping: None, ..selection.outlook });
+}
+
 pub(super) fn print(selection: &Selection) {
-    let Outlook { selected, all, basis, tipping } = selection.outlook;
+    print_outlook(selection, selection.outlook);
+}
+
+fn print_outlook(selection: &Selection, Outlook { selected, all, basis, tipping }: Outlook) {
     let (model, set) = (selection.results.model(), grouped(selection.stats.starts));
     let (players, percent) = (model.players(), |share: f64| format!("{:.0}%", 100.0 * share));
     warn_of_scale(&selection.results);

@@ -1,34 +1,27 @@
 use std::path::PathBuf;
 
 use super::exit::wrong_call;
-use super::flags::{BandFlags, BookFlags, checked_output};
+use super::flags::{BookFlags, LineFlags, TargetFlags, announce_lines, checked_output};
 use super::work::WorkFlags;
 use super::{histogram, outlook};
-use crate::band::Band;
+
 use crate::evaluate::Evaluator;
-use crate::forecast::ShareRange;
+
 use crate::limit::parse_count;
 use crate::select::{Criteria, Firmness, Selection, Stats, select};
 use crate::text::{counted, grouped};
 
 /// Evaluate what is missing, keep the starts in a band or with a forecast, and export them
 ///
-/// A set of 2,000 starts or more is screened with cheap searches first. Every start that is written
-/// was searched at the full limit. The default limit is 150k nodes.
+/// In a set of 2,000 starts or more, hopeless searches are stopped early. Every start that is
+/// written was searched at the full limit. The default limit is 150k nodes.
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("wanted").args(["band", "draws", "wins"]).required(true).multiple(true))]
 #[command(
     after_help = "Examples:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd\n  fractal960 select --set dfrc --draws ..60% --count 100 -o dfrc-100.epd\n  fractal960 select --atlas --set antisym --band 0.30..0.50"
 )]
 pub(super) struct Args {
     #[command(flatten)]
-    band: BandFlags,
-    /// Keep starts that are forecast to give this share of draws, such as ..60%
-    #[arg(long, value_name = "RANGE", help_heading = "Band")]
-    draws: Option<ShareRange>,
-    /// Keep starts whose favoured side is forecast to win this share, such as 40..60%
-    #[arg(long, value_name = "RANGE", help_heading = "Band")]
-    wins: Option<ShareRange>,
+    target: TargetFlags,
     /// Stop at N starts, chosen by the seed and spread over many ranks
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,
@@ -38,9 +31,11 @@ pub(super) struct Args {
     /// The most nodes for one of those deeper searches [default: 25 times the limit]
     #[arg(long, value_name = "N", value_parser = parse_count::<u64>, requires = "confidence")]
     max_nodes: Option<u64>,
-    /// Screen nothing, and search every start at the full limit
+    /// Stop no search early, and search every start at the full limit
     #[arg(long)]
     exhaustive: bool,
+    #[command(flatten)]
+    lines: LineFlags,
     #[command(flatten)]
     pub work: WorkFlags,
     /// Write nodes, searches and other figures to this file, as JSON
@@ -65,9 +60,9 @@ impl Args {
             exhaustive: self.exhaustive,
             confidence: self.confidence,
             max_nodes: self.max_nodes,
-            draws: self.draws,
-            wins: self.wins,
-            ..Criteria::new(self.band.band_or(Band::ANY))
+            lines: self.lines.lines,
+            playable: self.lines.playable(),
+            ..self.target.criteria()
         };
         let source = self.work.source.source();
         if source.may_search() && !criteria.can_deepen(source.search_limit()) {
@@ -96,6 +91,7 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
         file.write(|out| writeln!(out, "{:#}", stats_json(&selection, error, &work.evaluator)))?;
     }
     summarise(&criteria, &selection);
+    announce_lines(&selection.results)?;
     if selection.stats.selected > 0 {
         note!("{}", firmness(&selection, error));
     }
@@ -147,6 +143,9 @@ fn summarise(criteria: &Criteria, selection: &Selection) {
         );
     } else {
         note!("{cost}.");
+    }
+    if let Some(playable) = criteria.playable {
+        note!("Left out {} without {playable}.", counted(stats.unplayable, "start"));
     }
     if let Some(confidence) = criteria.confidence {
         let sure = grouped(stats.selected) + if stats.selected == 1 { " is" } else { " are" };

@@ -1,11 +1,15 @@
+use std::io::{self, Write};
+
 use clap::ValueEnum;
 use shakmaty::Color;
 
-use super::flags::{BookFlags, ModelFlag, StoreFlag, announce_run, parse_start};
+use super::flags::{
+    BookFlags, ModelFlag, StoreFlag, announce_lines, announce_run, line_count, parse_start,
+};
 use crate::evaluate::{ChosenRun, Origin, Results, Source, SourceError};
 use crate::forecast::Model;
-use crate::formats::Format;
-use crate::record::Row;
+use crate::formats::{Format, Records};
+use crate::record::{Line, Row};
 use crate::start::{BackRank, Castling, Start, Starts};
 use crate::text::pawns;
 
@@ -28,6 +32,9 @@ pub(super) struct Args {
     /// included]
     #[arg(long, value_name = "ID", conflicts_with = "atlas")]
     run: Option<i64>,
+    /// Add the N best first moves, if they are known. The atlas has five for chess960 and antisym
+    #[arg(long, value_name = "N", value_parser = line_count())]
+    lines: Option<usize>,
     #[command(flatten)]
     store: StoreFlag,
     #[command(flatten)]
@@ -35,6 +42,8 @@ pub(super) struct Args {
     #[command(flatten)]
     book: BookFlags,
 }
+
+const LINE_PLIES: usize = 10;
 
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.book.prepare(Format::value_variants())?;
@@ -48,19 +57,28 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
         start = start.without_castling();
     }
     let starts: Starts = [start.clone()].into_iter().collect();
-    match (destination.format, known(args, &starts).await?) {
+    let origin =
+        args.run.map_or(if args.atlas { Origin::Atlas } else { Origin::Known }, Origin::Run);
+    let known = match known(args, &starts, origin).await {
+        // The atlas may have the deepest value, and only the store the lines.
+        Err(error) if origin == Origin::Known && args.lines.is_some() => {
+            known(args, &starts, Origin::Store).await.or(Err(error))?
+        }
+        known => known?,
+    };
+    if let Some(count) = args.lines.filter(|_| known.is_none()) {
+        anyhow::bail!(
+            "no first moves of this start are known; try: fractal960 eval --start '{start}' --lines {count}"
+        );
+    }
+    match (destination.format, known) {
         (Format::Table, known) => {
-            let mut facts = facts(&start, destination.castling);
+            let (mut facts, mut lines) = (facts(&start, destination.castling), Vec::new());
             match known {
                 Some((chosen, results)) => {
-                    facts.extend(
-                        results
-                            .rows()
-                            .next()
-                            .transpose()?
-                            .iter()
-                            .flat_map(|row| evaluation_facts(row, results.model())),
-                    );
+                    let row = results.rows().next().transpose()?;
+                    facts.extend(row.iter().flat_map(|row| evaluation_facts(row, results.model())));
+                    lines = row.and_then(|row| row.lines).unwrap_or_default();
                     facts.push(("From", chosen.to_string()));
                 }
                 None => facts.push((
@@ -70,7 +88,8 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
             }
             Ok(destination.output.write(|out| {
                 writeln!(out, "{}\n", start.diagram())?;
-                facts.iter().try_for_each(|(label, fact)| writeln!(out, "{label:<10}{fact}"))
+                facts.iter().try_for_each(|(label, fact)| writeln!(out, "{label:<10}{fact}"))?;
+                write_lines(out, &start, &lines)
             })?)
         }
         (_, Some((chosen, results))) => {
@@ -83,9 +102,28 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     }
 }
 
-async fn known(args: &Args, starts: &Starts) -> anyhow::Result<Option<(ChosenRun, Results)>> {
-    let origin =
-        args.run.map_or(if args.atlas { Origin::Atlas } else { Origin::Known }, Origin::Run);
+fn write_lines(out: &mut dyn Write, start: &Start, lines: &[Line]) -> io::Result<()> {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    writeln!(out)?;
+    let mut records = Records::new(out, Format::Table, &["move", "score", "depth", "line"])?;
+    for line in lines {
+        records.write(&[
+            line.first_in_san(start).into(),
+            line.score.to_string().into(),
+            line.depth.into(),
+            line.in_san(start, LINE_PLIES).into(),
+        ])?;
+    }
+    records.finish().map(drop)
+}
+
+async fn known(
+    args: &Args,
+    starts: &Starts,
+    origin: Origin,
+) -> anyhow::Result<Option<(ChosenRun, Results)>> {
     let source = Source {
         store: args.store.location(),
         model: args.model.model.clone(),
@@ -96,7 +134,11 @@ async fn known(args: &Args, starts: &Starts) -> anyhow::Result<Option<(ChosenRun
         Ok(None) | Err(SourceError::NotInAtlas) => return Ok(None),
         Err(error) => return Err(error.into()),
     };
-    let results = opened.evaluator.evaluate(starts, opened.limit).await?;
+    let mut results = opened.evaluator.evaluate(starts, opened.limit).await?;
+    if let Some(count) = args.lines {
+        opened.evaluator.add_lines(&mut results, count).await?;
+        announce_lines(&results)?;
+    }
     super::outlook::warn_of_scale(&results);
     Ok(opened.run.map(|chosen| (chosen, results)))
 }
@@ -139,7 +181,7 @@ fn evaluation_facts(row: &Row, model: &Model) -> Vec<(&'static str, String)> {
             percent(wdl.loss)
         )
     });
-    let line = Some(row.line_in_san(10)).filter(|line| !line.is_empty());
+    let line = Some(row.line_in_san(LINE_PLIES)).filter(|line| !line.is_empty());
     let players = model.players();
     let forecast = row.forecast.map_or_else(
         || format!("none; the model for {players} does not reach this start"),

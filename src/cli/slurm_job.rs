@@ -7,7 +7,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use super::exit::wrong_call;
 use super::flags::{BookFlags, OutputFlags, checked_output};
 use super::work::WorkFlags;
-use super::{eval, play, select};
+use super::{book, eval, play, select};
 use crate::cluster::JobSpec;
 
 #[derive(Parser)]
@@ -15,6 +15,7 @@ use crate::cluster::JobSpec;
 enum Shardable {
     Eval(eval::Args),
     Select(select::Args),
+    Book(book::Args),
     Match(play::Args),
 }
 
@@ -39,7 +40,7 @@ pub(super) fn parse_command(words: &[String]) -> anyhow::Result<ArgMatches> {
     Shardable::command().try_get_matches_from(words).or_else(|error| {
         let why = error.to_string();
         wrong_call(format!(
-            "after -- comes an eval, select or match command: {}",
+            "after -- comes an eval, select, book or match command: {}",
             why.trim_start_matches("error: ").trim_end()
         ))
     })
@@ -60,6 +61,7 @@ pub(super) fn job_spec(words: &[String], spec: JobSpec) -> anyhow::Result<JobSpe
     }
     let last_flags = match Shardable::from_arg_matches(&matches)? {
         Shardable::Eval(args) => check_search(&args.work).map(|()| Vec::new())?,
+        Shardable::Book(args) => check_search(&args.work).map(|()| Vec::new())?,
         Shardable::Select(args) => {
             args.criteria()?.check_shardable()?;
             check_search(&args.work)?;
@@ -104,10 +106,13 @@ pub(super) fn job_spec(words: &[String], spec: JobSpec) -> anyhow::Result<JobSpe
     let command = |flags: &mut dyn Iterator<Item = _>| {
         [name.clone()].into_iter().chain(flags.map(spell)).collect()
     };
+    // A book's count decides how far its shards go.
+    let is_for_shards =
+        |flag: &str| !FOR_THE_OUTPUT.contains(&flag) || (name == "book" && flag == "count");
     Ok(JobSpec {
         program: as_text(&std::env::current_exe()?)?,
         directory: as_text(&std::env::current_dir()?)?,
-        shard_command: command(&mut passed_on().filter(|(flag, _)| !FOR_THE_OUTPUT.contains(flag))),
+        shard_command: command(&mut passed_on().filter(|(flag, _)| is_for_shards(flag))),
         final_command: command(&mut passed_on().chain(last_flags)),
         store: value("db").flatten(),
         ..spec

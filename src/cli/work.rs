@@ -1,11 +1,12 @@
-//! What `eval` and `select` have in common: their flags, and how they begin and end.
+//! What `eval`, `select` and `book` have in common: their flags, and how they begin and end.
 
 use anyhow::bail;
 
 use super::flags::{BookFlags, ShardFlag, SourceFlags, StartFlags, announce_run};
 use super::progress;
+use crate::book::BookConfig;
 use crate::cluster::ShardedSearch;
-use crate::cost;
+use crate::cost::{self, Estimate};
 use crate::evaluate::{Evaluator, Opened, Order, Origin, Source};
 use crate::formats::Output;
 use crate::limit::Limit;
@@ -40,48 +41,60 @@ pub(super) struct Work {
 }
 
 impl WorkFlags {
+    pub(super) fn all_starts(&self) -> anyhow::Result<Starts> {
+        self.starts.load_or_of_run(&self.source.source())
+    }
+
     /// All the starts, and those that this call works on.
     fn starts(&self) -> anyhow::Result<(Starts, Starts)> {
-        let all = self.starts.load_or_of_run(&self.source.source())?;
+        let all = self.all_starts()?;
         Ok((all.clone(), self.shard.shard.map_or(all.clone(), |shard| all.shard(shard))))
     }
 
     pub(super) async fn estimate(&self, criteria: Option<&Criteria>) -> anyhow::Result<()> {
         let (_, starts) = self.starts()?;
         let estimate = cost::estimate(&self.source.source(), &starts, criteria).await?;
-        Ok(Output::Stdout.write(|out| {
-            let (each, timed) = (estimate.search_time.as_secs_f64(), grouped(estimate.timed));
-            writeln!(out, "{}: {each:.3} s for one search, timed on {timed}", estimate.settings)?;
-            let (stored, work) = (
-                grouped(estimate.stored),
-                counted(estimate.searches.round() as u64, "full search"),
-            );
-            writeln!(
-                out,
-                "{}, {stored} already stored: the work of about {work}",
-                counted(starts.len(), "start")
-            )?;
-            let (time, engines) = (span(estimate.time()), counted(estimate.jobs, "engine"));
-            writeln!(
-                out,
-                "Estimated time: {time} with {engines} ({} of CPU time)",
-                span(estimate.cpu_time())
-            )?;
-            if criteria.is_some_and(|criteria| criteria.confidence.is_some()) {
-                writeln!(out, "The deeper searches for --confidence come on top")?;
-            }
-            Ok(())
-        })?)
+        let what = format!(
+            "{}, {} already stored",
+            counted(starts.len(), "start"),
+            grouped(estimate.stored)
+        );
+        let on_top = criteria
+            .and_then(|criteria| criteria.confidence)
+            .map(|_| "The deeper searches for --confidence come on top");
+        write_estimate(&estimate, &what, on_top)
+    }
+
+    /// The source, which for a shard is the engine alone.
+    fn checked_source(&self) -> anyhow::Result<Source> {
+        let mut source = self.source.source();
+        if self.shard.shard.is_some() {
+            source.check_shardable()?;
+            source.origin = Origin::Engine;
+        }
+        Ok(source)
+    }
+
+    /// Begins a book, which grows from all the starts even in a shard.
+    pub(super) async fn begin_book(&self, config: &BookConfig) -> anyhow::Result<Work> {
+        let (mut source, starts) = (self.checked_source()?, self.all_starts()?);
+        source.origin = Origin::Engine;
+        let mut opened = source.open(&starts).await?;
+        announce(&source, &mut opened);
+        let Opened { mut evaluator, limit, .. } = opened;
+        // The book has a bar of its own.
+        evaluator.on_progress(|_| {});
+        let shard =
+            ShardedSearch::begin_book(&evaluator, limit, &starts, &self.starts.name(), config)?;
+        Ok(Work { evaluator, starts, limit, shard })
     }
 
     /// Begins an evaluation, or with `criteria` a selection.
     pub(super) async fn begin(&self, criteria: Option<&Criteria>) -> anyhow::Result<Work> {
-        let mut source = self.source.source();
-        if self.shard.shard.is_some() {
-            source.check_shardable()?;
-            criteria.map_or(Ok(()), Criteria::check_shardable)?;
-            source.origin = Origin::Engine;
-        }
+        let source = self.checked_source()?;
+        criteria
+            .filter(|_| self.shard.shard.is_some())
+            .map_or(Ok(()), Criteria::check_shardable)?;
         let (all, starts) = self.starts()?;
         let mut opened = source.open(&starts).await?;
         announce(&source, &mut opened);
@@ -92,6 +105,29 @@ impl WorkFlags {
         let shard = self.shard.shard.map(begin).transpose()?;
         Ok(Work { evaluator, starts, limit, shard })
     }
+}
+
+pub(super) fn write_estimate(
+    estimate: &Estimate,
+    what: &str,
+    remark: Option<&str>,
+) -> anyhow::Result<()> {
+    let (each, timed) = (estimate.search_time.as_secs_f64(), grouped(estimate.timed));
+    let (time, engines) = (span(estimate.time()), counted(estimate.jobs, "engine"));
+    Ok(Output::Stdout.write(|out| {
+        writeln!(out, "{}: {each:.3} s for one search, timed on {timed}", estimate.settings)?;
+        writeln!(
+            out,
+            "{what}: the work of about {}",
+            counted(estimate.searches.round() as u64, "full search")
+        )?;
+        writeln!(
+            out,
+            "Estimated time: {time} with {engines} ({} of CPU time)",
+            span(estimate.cpu_time())
+        )?;
+        remark.map_or(Ok(()), |remark| writeln!(out, "{remark}"))
+    })?)
 }
 
 /// Says what was chosen, and gives searches a progress bar.

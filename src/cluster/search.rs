@@ -1,5 +1,6 @@
-//! One shard of an evaluation or a selection.
+//! One shard of an evaluation, a selection or a book.
 
+use crate::book::BookConfig;
 use crate::evaluate::Evaluator;
 use crate::limit::Limit;
 use crate::select::Criteria;
@@ -14,6 +15,13 @@ use crate::store::{ShardNote, Store, StoreError};
 pub struct ShardedSearch {
     store: Store,
     note: ShardNote,
+}
+
+/// What a shard is part of, and how many starts or openings its part has.
+struct Job {
+    task: String,
+    uses_forecast: bool,
+    work: u64,
 }
 
 impl ShardedSearch {
@@ -31,9 +39,48 @@ impl ShardedSearch {
         name: &str,
         criteria: Option<&Criteria>,
     ) -> Result<ShardedSearch, StoreError> {
-        let mut task =
+        let task =
             criteria.map_or("eval".into(), |criteria| format!("select {}", criteria.describe()));
-        if criteria.is_some_and(Criteria::uses_forecast) {
+        let job = Job {
+            task,
+            uses_forecast: criteria.is_some_and(Criteria::uses_forecast),
+            work: shard.share_of(all.len() as u64),
+        };
+        ShardedSearch::note(shard, evaluator, limit, (all, name), job)
+    }
+
+    /// Like [`ShardedSearch::begin`], for a book that grows from all of `starts`. `None` if the
+    /// config names no shard.
+    ///
+    /// # Errors
+    ///
+    /// If the evaluator's store cannot be written.
+    pub fn begin_book(
+        evaluator: &Evaluator,
+        limit: Limit,
+        starts: &Starts,
+        name: &str,
+        config: &BookConfig,
+    ) -> Result<Option<ShardedSearch>, StoreError> {
+        let job = Job {
+            task: format!("book ({config})"),
+            uses_forecast: config.criteria().uses_forecast(),
+            work: config.wanted() as u64,
+        };
+        config
+            .shard
+            .map(|shard| ShardedSearch::note(shard, evaluator, limit, (starts, name), job))
+            .transpose()
+    }
+
+    fn note(
+        shard: Shard,
+        evaluator: &Evaluator,
+        limit: Limit,
+        (all, name): (&Starts, &str),
+        Job { mut task, uses_forecast, work }: Job,
+    ) -> Result<ShardedSearch, StoreError> {
+        if uses_forecast {
             let model = evaluator.model();
             task += &format!(
                 " between {} (model {:08x})",
@@ -48,7 +95,7 @@ impl ShardedSearch {
             .filter(|files| !files.is_empty())
             .into_iter()
             .collect();
-        let work = shard.share_of(all.len() as u64);
+
         let note =
             ShardNote::new(shard, (task, settings, all.fingerprint()), files, description, work);
         evaluator.store().note_shard(&note)?;

@@ -1,6 +1,7 @@
 //! What an engine can be asked: an evaluation, its best lines, or a move.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position};
@@ -8,7 +9,7 @@ use shakmaty::{Chess, Move, Position};
 use super::options::MULTI_PV;
 use super::{Engine, EngineError, FaultKind, SearchError};
 use crate::limit::Limit;
-use crate::record::{Evaluation, Iteration, Line, MoveInfo};
+use crate::record::{Evaluation, Iteration, Line, MoveInfo, Watched};
 use crate::start::Start;
 
 /// No search has more; this bounds what an engine that counts for ever can make us keep.
@@ -53,6 +54,40 @@ impl Engine {
         limit: Limit,
         mut on_iteration: impl FnMut(&Iteration),
     ) -> Result<Evaluation, SearchError> {
+        let tell = |iterations: &[Iteration]| {
+            iterations.last().into_iter().for_each(&mut on_iteration);
+            ControlFlow::Continue(())
+        };
+        self.follow_analysis(start, limit, tell).await
+    }
+
+    /// Like [`Engine::analyse`], but stops the search once its iterations so far are `hopeless`. It
+    /// counts as stopped there even if the engine ends it first, so that timing decides nothing.
+    pub(crate) async fn analyse_until(
+        &mut self,
+        start: &Start,
+        limit: Limit,
+        mut is_hopeless: impl FnMut(&[Iteration]) -> bool,
+    ) -> Result<Watched, SearchError> {
+        let mut is_stopped = false;
+        let judge = |iterations: &[Iteration]| {
+            is_stopped = is_hopeless(iterations);
+            if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let found = self.follow_analysis(start, limit, judge).await?;
+        Ok(if is_stopped {
+            Watched::Stopped(found.iterations().to_vec())
+        } else {
+            Watched::Full(found)
+        })
+    }
+
+    async fn follow_analysis(
+        &mut self,
+        start: &Start,
+        limit: Limit,
+        mut on_iteration: impl FnMut(&[Iteration]) -> ControlFlow<()>,
+    ) -> Result<Evaluation, SearchError> {
         let position = start.position();
         if position.legal_moves().is_empty() {
             return Ok(Evaluation::of_finished(&position));
@@ -62,20 +97,19 @@ impl Engine {
         let mover = position.turn();
         let mut iterations: Vec<Iteration> = Vec::new();
         let (mut nodes, mut wdl, mut pv) = (0, None, Vec::new());
-        let answer = self.search(&position, limit.into(), self.patience(limit), |info| {
+        let answer = self.search_until(&position, limit.into(), self.patience(limit), |info| {
             nodes = nodes.max(info.nodes.unwrap_or(0).min(Evaluation::MOST_NODES));
-            let Some(score) = info.exact_score() else { return };
+            let Some(score) = info.exact_score() else { return ControlFlow::Continue(()) };
             let depth = info.depth.or(iterations.last().map(|last| last.depth)).unwrap_or(0);
             // A later line for the same depth supersedes the earlier.
             iterations.truncate(
                 iterations.partition_point(|earlier| earlier.depth < depth).min(MOST_ITERATIONS),
             );
-            let iteration = Iteration { depth, nodes, score: score.for_white(mover) };
-            on_iteration(&iteration);
-            iterations.push(iteration);
+            iterations.push(Iteration { depth, nodes, score: score.for_white(mover) });
             wdl = info.wdl.map(|wdl| wdl.for_white(mover));
             pv.clear();
             pv.extend(info.pv().take(LONGEST_PV));
+            on_iteration(&iterations)
         });
         let best = answer.await?.best;
         if pv.is_empty() {
@@ -151,8 +185,7 @@ impl Engine {
     ///
     /// As for [`Engine::analyse`]; also if there is no legal move.
     pub async fn play(&mut self, start: &Start, limit: Limit) -> Result<PlayResult, SearchError> {
-        let (first, moves) =
-            start.opening().map_or((start, &[][..]), |opening| (opening.start(), opening.moves()));
+        let (first, moves) = start.with_moves();
         self.require_castling([first.clone()])?;
         let mut position = first.position();
         self.set_position(&position);

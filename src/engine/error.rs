@@ -44,6 +44,9 @@ pub enum Remedy {
     /// Its searches have too few iterations to estimate an error from.
     #[strum(to_string = "measure them on a pilot of 30 starts or more")]
     MeasureErrors,
+    /// The first moves that were asked for are not stored.
+    #[strum(to_string = "search them with an engine")]
+    SearchLines,
 }
 
 impl EngineError {

@@ -15,6 +15,7 @@ mod process;
 mod profile;
 mod search;
 mod spec;
+mod stopping;
 
 pub use analysis::PlayResult;
 pub use check::{Check, CheckReport, Installed, check, installed};

@@ -1,6 +1,7 @@
 //! One search, and the trials that tell an odd search from an engine that cannot do the work.
 
 use std::fmt::Write;
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use crate::limit::Limit;
 use crate::record::{Evaluation, MoveInfo};
 use crate::start::fen;
 use crate::text::excerpt;
-use crate::uci::{Go, Info, Reply};
+use crate::uci::{self, Go, Info, Reply};
 
 /// An engine may print a second `bestmove`, which would be taken for its next answer. `isready`
 /// rules that out, at the price of a round trip. So it is paid for this many searches, and for
@@ -39,6 +40,12 @@ enum Stop {
     Answered(Move),
     /// The search goes on.
     Suspect(Breach),
+    /// The search goes on, and its result is no longer wanted.
+    Unwanted,
+}
+
+pub(super) fn trial_position() -> Chess {
+    fen::parse(TRIAL_POSITION).expect("the position is legal")
 }
 
 impl Engine {
@@ -50,15 +57,36 @@ impl Engine {
         patience: Duration,
         mut on_info: impl FnMut(&Info<'_>),
     ) -> Result<Answer, SearchError> {
+        let go_on = |info: &Info<'_>| {
+            on_info(info);
+            ControlFlow::Continue(())
+        };
+        self.search_until(position, go, patience, go_on).await
+    }
+
+    /// Like [`Engine::search`], but the engine is told to stop when `on_info` breaks, which then
+    /// hears no more.
+    pub(super) async fn search_until(
+        &mut self,
+        position: &Chess,
+        go: Go,
+        patience: Duration,
+        mut on_info: impl FnMut(&Info<'_>) -> ControlFlow<()>,
+    ) -> Result<Answer, SearchError> {
         self.ensure_running().await?;
-        let mut info = MoveInfo::default();
+        let (mut info, mut is_stopped) = (MoveInfo::default(), false);
         let mut on_info = |line: &Info<'_>| {
             info.nodes = info.nodes.max(line.nodes.map(|nodes| nodes.min(Evaluation::MOST_NODES)));
             info.seldepth = info.seldepth.max(line.seldepth);
             if let Some(score) = line.exact_score() {
                 (info.score, info.depth) = (Some(score), line.depth.unwrap_or(info.depth));
             }
-            on_info(line);
+            if is_stopped {
+                return ControlFlow::Continue(());
+            }
+            let flow = on_info(line);
+            is_stopped = flow.is_break();
+            flow
         };
         let mut effort =
             go.limit.filter(|_| !self.obeys_limits.load(Ordering::Relaxed)).map(Effort::new);
@@ -76,6 +104,10 @@ impl Engine {
                     Box::pin(self.try_limit(effort.take())).await?;
                     begun += paused.elapsed();
                     sent = self.driver.process().map(|process| process.allow(patience));
+                }
+                Ok(Stop::Unwanted) => {
+                    effort = None;
+                    sent = Box::pin(self.driver.send(uci::STOP, patience)).await;
                 }
                 Err(kind) => return Err(Box::pin(self.blame(kind)).await),
             }
@@ -110,12 +142,14 @@ impl Engine {
         &mut self,
         position: &Chess,
         mut effort: Option<&mut Effort>,
-        on_info: &mut impl FnMut(&Info<'_>),
+        on_info: &mut impl FnMut(&Info<'_>) -> ControlFlow<()>,
     ) -> Result<Stop, FaultKind> {
         loop {
             match Reply::scan(&self.driver.line().await?) {
                 Reply::Info(info) => {
-                    on_info(&info);
+                    if on_info(&info).is_break() {
+                        return Ok(Stop::Unwanted);
+                    }
                     if let Some(breach) = effort.as_mut().and_then(|effort| effort.note(&info)) {
                         return Ok(Stop::Suspect(breach));
                     }
@@ -137,17 +171,17 @@ impl Engine {
     /// Has a fresh copy of the engine search an ordinary position, where no reused tree or endgame
     /// table can make the search odd. Gives the way in which it ignores `limit`, if it does.
     async fn trial(&self, limit: Limit) -> Result<Option<Breach>, SearchError> {
-        let position = fen::parse(TRIAL_POSITION).expect("the position is legal");
+        let position = trial_position();
         let (mut fresh, mut effort) = (self.another(), Effort::new(limit));
         fresh.new_game(&position).await?;
         let patience = self.patience(limit).max(Driver::SETUP_PATIENCE);
         let search = async {
             fresh.send_go(limit.into(), patience).await?;
-            fresh.follow(&position, Some(&mut effort), &mut |_| {}).await
+            fresh.follow(&position, Some(&mut effort), &mut |_| ControlFlow::Continue(())).await
         };
         match search.await {
             Ok(Stop::Suspect(breach)) => Ok(Some(breach)),
-            Ok(Stop::Answered(_)) => Ok(effort.gave_up(&position)),
+            Ok(Stop::Answered(_) | Stop::Unwanted) => Ok(effort.gave_up(&position)),
             Err(kind) => Err(fresh.driver.fail(kind).await.into()),
         }
     }

@@ -273,6 +273,11 @@ impl Evaluator {
         Ok(self.store.measures(&settings, starts)?)
     }
 
+    /// One of its engines, for a search that is not stored.
+    pub(super) fn any_engine(&mut self) -> Option<&mut Engine> {
+        self.workers.as_mut().map(Workers::any)
+    }
+
     /// The run of this evaluator's engine, as it would be added to the store.
     fn run(&self, limit: Limit, purpose: Purpose) -> Option<Run> {
         let engine = &self.workers.as_ref()?.original;
@@ -323,7 +328,7 @@ impl Evaluator {
     }
 
     /// Searches the starts that are not held, and has `save` put the results into their run.
-    async fn search_missing<T: Task>(
+    pub(super) async fn search_missing<T: Task>(
         &mut self,
         starts: &Starts,
         is_held: impl Fn(usize) -> bool,

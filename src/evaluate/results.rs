@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Calibration, Evaluator};
 use crate::forecast::{Forecast, Model};
+
 use crate::record::{Measure, Row, Settings};
 use crate::start::Starts;
 use crate::store::{Store, StoreError};
@@ -19,6 +20,16 @@ pub struct Results {
     /// The limit that was asked for, then any deeper ones that doubtful starts were taken to.
     pub(crate) levels: Vec<Level>,
     pub(crate) entries: Vec<Entry>,
+    pub(super) lines: Option<LineSource>,
+}
+
+/// Which stored searches give the lines of some results.
+#[derive(Debug, Clone)]
+pub(super) struct LineSource {
+    pub settings: Settings,
+    /// The lines that were searched for, and how many of them are wanted.
+    pub searched: usize,
+    pub wanted: usize,
 }
 
 /// One of the limits that results were searched to.
@@ -92,7 +103,7 @@ impl Results {
         entries: Vec<Entry>,
     ) -> Results {
         let (store, model) = (evaluator.store().clone(), evaluator.model().clone());
-        Results { store, starts: starts.clone(), model, levels, entries }
+        Results { store, starts: starts.clone(), model, levels, entries, lines: None }
     }
 
     /// How many there are.
@@ -142,6 +153,11 @@ impl Results {
     /// How many starts were searched deeper to correct the errors, if any were.
     pub fn pilot_size(&self) -> Option<usize> {
         self.levels[0].calibration.pilot.map(|(starts, _)| starts)
+    }
+
+    /// The engine and the limit that their first moves come from, if they have any.
+    pub fn lines_settings(&self) -> Option<&Settings> {
+        self.lines.as_ref().map(|source| &source.settings)
     }
 
     /// Their starts, in order.
@@ -219,6 +235,17 @@ impl Results {
                     chance: entries[place].chance.map(f64::from),
                     ..Row::new(start, evaluation, &level.settings, &self.model)
                 });
+            }
+        }
+        if let Some(LineSource { settings, searched, wanted }) = &self.lines {
+            for (row, lines) in rows.iter_mut().zip(self.store.lines(
+                settings,
+                &self.starts_of(entries),
+                *searched,
+            )?) {
+                if let Some((row, lines)) = row.as_mut().zip(lines) {
+                    row.lines = Some(lines.into_iter().take(*wanted).collect());
+                }
             }
         }
         Ok(rows)

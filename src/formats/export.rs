@@ -5,8 +5,8 @@ use std::path::Path;
 
 use shakmaty::Color;
 
-use super::pgn::{self, Movetext};
-use super::{Cell, Records};
+use super::lines::{FirstMove, movetext};
+use super::{Cell, Records, pgn};
 use crate::record::Row;
 use crate::score::ForMover;
 use crate::start::{Castling, Start, Starts};
@@ -64,6 +64,7 @@ const ROW_COLUMNS: &[&str] = &[
     "nodes", "pv", "engine", "limit",
 ];
 const CSV_FORECAST_COLUMNS: &[&str] = &["forecast_white", "forecast_draw", "forecast_black"];
+const OPENING_COLUMNS: &[&str] = &["start", "start_fen", "moves"];
 const ROW_TABLE_COLUMNS: &[&str] =
     &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "forecast", "fen"];
 
@@ -81,12 +82,64 @@ const ROW_TABLE_COLUMNS: &[&str] =
 pub struct Exporter {
     format: Format,
     castling: Castling,
+    has_openings: bool,
+    has_lines: bool,
 }
 
 impl Exporter {
     /// An exporter that writes FENs with these castling letters.
     pub fn new(format: Format, castling: Castling) -> Exporter {
-        Exporter { format, castling }
+        Exporter { format, castling, has_openings: false, has_lines: false }
+    }
+
+    /// The same exporter, with columns for openings and for first moves. Without this, a table or
+    /// CSV has them only if its first row needs them.
+    #[must_use]
+    pub fn with_columns(self, has_openings: bool, has_lines: bool) -> Exporter {
+        Exporter { has_openings, has_lines, ..self }
+    }
+
+    /// Adds the columns that the first row needs. JSON may have them in any row.
+    fn fitted_to(self, start: Option<&Start>, has_lines: bool) -> Exporter {
+        let is_json = matches!(self.format, Format::Json | Format::Jsonl);
+        let has_opening = start.is_some_and(|start| start.opening().is_some());
+        self.with_columns(
+            self.has_openings || has_opening || is_json,
+            self.has_lines || has_lines || is_json,
+        )
+    }
+
+    fn opening_columns(self) -> &'static [&'static str] {
+        match self.format {
+            _ if !self.has_openings => &[],
+            Format::Table => &["opening"],
+            _ => OPENING_COLUMNS,
+        }
+    }
+
+    fn opening_cells(self, start: &Start) -> Vec<Cell> {
+        match start.opening().filter(|_| self.has_openings) {
+            None => vec![Cell::Absent; self.opening_columns().len()],
+            Some(opening) if self.format == Format::Table => {
+                vec![format!("{}: {}", opening.start().id(), opening.in_san()).into()]
+            }
+            Some(opening) => {
+                let moves = opening.moves().iter().map(|step| step.to_string().into()).collect();
+                vec![
+                    opening.start().id().into(),
+                    opening.start().fen(self.castling).into(),
+                    Cell::List(moves),
+                ]
+            }
+        }
+    }
+
+    fn lines_cell(self, row: &Row) -> Option<Cell> {
+        self.has_lines.then(|| match self.format {
+            Format::Table | Format::Csv => row.first_moves_in_words().into(),
+            _ => FirstMove::of(row)
+                .map_or(Cell::Absent, |moves| Cell::Json(serde_json::json!(moves))),
+        })
     }
 
     /// Writes starts alone.
@@ -98,8 +151,19 @@ impl Exporter {
         if self.is_book() {
             return starts.into_iter().try_for_each(|start| self.write_entry(out, &start, None));
         }
-        let mut records = Records::new(out, self.format, START_COLUMNS)?;
-        starts.into_iter().try_for_each(|start| records.write(&self.start_cells(&start)))?;
+        let mut starts = starts.into_iter().peekable();
+        let fitted = self.fitted_to(starts.peek(), false);
+        let mut records =
+            Records::new(out, self.format, &[START_COLUMNS, fitted.opening_columns()].concat())?;
+        for start in starts {
+            records.write(
+                &self
+                    .start_cells(&start)
+                    .into_iter()
+                    .chain(fitted.opening_cells(&start))
+                    .collect::<Vec<_>>(),
+            )?;
+        }
         records.finish().map(drop)
     }
 
@@ -116,25 +180,30 @@ impl Exporter {
     where
         E: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
-        let mut rows = rows.into_iter().map(|row| row.map_err(io::Error::other));
+        let mut rows = rows.into_iter().map(|row| row.map_err(io::Error::other)).peekable();
         if self.is_book() {
             return rows.try_for_each(|row| {
                 row.and_then(|row| self.write_entry(out, &row.start, Some(&row)))
             });
         }
         let is_table = self.format == Format::Table;
-        let columns = match self.format {
+        let first = rows.peek().and_then(|row| row.as_ref().ok());
+        let fitted = self
+            .fitted_to(first.map(|row| &row.start), first.is_some_and(|row| row.lines.is_some()));
+        let mut columns = match self.format {
             Format::Table => ROW_TABLE_COLUMNS.to_vec(),
             Format::Csv => [ROW_COLUMNS, CSV_FORECAST_COLUMNS].concat(),
             _ => [ROW_COLUMNS, &["forecast"]].concat(),
         };
+        columns.extend(fitted.opening_columns().iter().chain(fitted.has_lines.then_some(&"lines")));
         let mut records = Records::new(out, self.format, &columns)?;
         for row in rows {
-            records.write(&if is_table {
-                self.table_cells(&row?)
-            } else {
-                self.row_cells(&row?)
-            })?;
+            let row = row?;
+            let mut cells = if is_table { self.table_cells(&row) } else { self.row_cells(&row) };
+            cells.extend(
+                fitted.opening_cells(&row.start).into_iter().chain(fitted.lines_cell(&row)),
+            );
+            records.write(&cells)?;
         }
         records.finish().map(drop)
     }
@@ -231,7 +300,8 @@ impl Exporter {
     }
 
     fn write_pgn(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
-        let mut tags = vec![("Event", format!("Starting Position {}", start.id()))];
+        let (first, moves) = start.with_moves();
+        let mut tags = vec![("Event", format!("Starting Position {}", first.id()))];
         let unknown = [
             ("Site", "?"),
             ("Date", "????.??.??"),
@@ -241,7 +311,7 @@ impl Exporter {
             ("Result", "*"),
         ];
         tags.extend(unknown.map(|(name, value)| (name, value.to_owned())));
-        tags.extend(pgn::start_tags(start, self.castling));
+        tags.extend(pgn::start_tags(first, self.castling));
         if let Some(row) = row {
             let value =
                 row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
@@ -251,18 +321,6 @@ impl Exporter {
             ]);
             tags.extend(row.forecast.map(|forecast| ("Forecast", forecast.to_string())));
         }
-        pgn::write_game(out, &tags, Movetext::new(start.position()), "*")
-    }
-}
-
-impl Row {
-    /// The engine's line in numbered SAN, up to `plies` long.
-    pub fn line_in_san(&self, plies: usize) -> String {
-        let mut line = Movetext::new(self.start.position());
-        for step in self.evaluation.pv().iter().take(plies) {
-            let Ok(played) = step.to_move(line.position()) else { break };
-            line.play(played);
-        }
-        line.into_line()
+        pgn::write_game(out, &tags, movetext(first, moves), "*")
     }
 }

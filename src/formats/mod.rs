@@ -3,6 +3,7 @@
 pub(crate) mod diagram;
 mod export;
 pub(crate) mod input;
+mod lines;
 mod output;
 pub(crate) mod pgn;
 mod read;

@@ -19,6 +19,8 @@ const ROWS_MEASURED: usize = 1000;
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Cell {
+    /// Like `Null`, but JSON leaves the field out.
+    Absent,
     Null,
     Flag(bool),
     Whole(i64),
@@ -69,7 +71,7 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Cell::Null => Ok(()),
+            Cell::Absent | Cell::Null => Ok(()),
             Cell::Flag(flag) => flag.fmt(f),
             Cell::Whole(number) => number.fmt(f),
             Cell::Real(number) => number.fmt(f),
@@ -123,7 +125,10 @@ impl<W: Write> Records<W> {
     pub(crate) fn write(&mut self, cells: &[Cell]) -> io::Result<()> {
         let object = |out: &mut W| -> io::Result<()> {
             let mut json = serde_json::Serializer::new(out);
-            Ok(serde::Serializer::collect_map(&mut json, self.columns.iter().zip(cells))?)
+            Ok(serde::Serializer::collect_map(
+                &mut json,
+                self.columns.iter().zip(cells).filter(|(_, cell)| !matches!(cell, Cell::Absent)),
+            )?)
         };
         match &mut self.sink {
             Sink::Table { out, waiting, widths } => {

@@ -15,6 +15,7 @@
 //! # Ok::<_, fractal960::judge::JudgeError>(())
 //! ```
 
+mod assigned;
 mod game;
 
 mod reader;

@@ -5,17 +5,18 @@ use std::path::Path;
 
 use shakmaty::ByColor;
 
+use super::assigned::Assigned;
 use super::game::{Verdict, verdict};
 use crate::formats::ReadError;
 use crate::formats::pgn::{GameText, PgnSource};
 use crate::rules::Rules;
-use crate::start::{Finder, Starts};
+use crate::start::Starts;
 use crate::stats::Standings;
 
 /// Judges any number of PGN files as one event.
 pub struct Judge {
     rules: Rules,
-    assigned: Option<Finder>,
+    assigned: Option<Assigned>,
     totals: Totals,
 }
 
@@ -89,10 +90,11 @@ impl Judge {
         Judge { rules, assigned: None, totals: Totals::default() }
     }
 
-    /// The same judge, which also checks that each game began from one of these starts.
+    /// The same judge, which also checks that each game began from one of these starts, or with the
+    /// moves of one.
     #[must_use]
     pub fn with_assigned(self, starts: &Starts) -> Judge {
-        Judge { assigned: Some(starts.finder()), ..self }
+        Judge { assigned: Some(Assigned::new(starts)), ..self }
     }
 
     /// What it has seen so far.
@@ -138,7 +140,7 @@ impl Judge {
             (text.parse().and_then(|game| verdict(game, rules)).map_err(Unreplayable), text)
         };
         source.for_each_game(judge, |file, (mut verdict, text)| {
-            self.count(verdict.as_mut().ok());
+            self.count(verdict.as_mut().ok(), &text);
             Ok(on_game(JudgedGame {
                 number: self.totals.games,
                 file,
@@ -150,14 +152,12 @@ impl Judge {
         })
     }
 
-    fn count(&mut self, verdict: Option<&mut Verdict>) {
+    fn count(&mut self, verdict: Option<&mut Verdict>, text: &GameText) {
         let totals = &mut self.totals;
         totals.games += 1;
         let Some(verdict) = verdict else { return totals.unscored += 1 };
-        if let Some(find) = &self.assigned {
-            verdict.assigned = Some(false);
-            find(&verdict.start.key(), &mut |_| verdict.assigned = Some(true));
-        }
+        verdict.assigned =
+            self.assigned.as_ref().map(|assigned| assigned.allows(&verdict.start, text));
         totals.changed += u64::from(verdict.is_changed());
         totals.unassigned += u64::from(verdict.assigned == Some(false));
         if let Some(outcome) = verdict.result.known() {

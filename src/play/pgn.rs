@@ -29,7 +29,8 @@ pub(super) fn write_game(
         ("Black", name(Color::Black)),
         ("Result", result.into()),
     ];
-    tags.extend(pgn::start_tags(&game.start, Castling::Xfen));
+    let (first, book) = game.start.with_moves();
+    tags.extend(pgn::start_tags(first, Castling::Xfen));
     tags.extend([("Start", game.id.clone()), (pgn::RULES, conditions.rules.to_string())]);
     tags.extend(
         (result != game.on_board.as_str()).then(|| (pgn::BOARD_RESULT, game.on_board.to_string())),
@@ -48,13 +49,14 @@ pub(super) fn write_game(
         );
     }
     tags.extend([
-        ("PlyCount", game.plies.len().to_string()),
+        ("PlyCount", (book.len() + game.plies.len()).to_string()),
         ("Termination", standard_termination(game.termination).into()),
         (pgn::ENDING, game.termination.name().into()),
     ]);
 
-    let mut moves = Movetext::new(game.start.position());
-    for Ply { played, info } in &game.plies {
+    let mut moves = Movetext::new(first.position());
+    let book = book.iter().map(|&played| Ply { played, info: None });
+    for Ply { played, info } in book.chain(game.plies.iter().copied()) {
         let played = played.to_move(moves.position()).map_err(|_| {
             io::Error::other(format!("the store's game {} is damaged", game.number + 1))
         })?;

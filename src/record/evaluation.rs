@@ -22,6 +22,14 @@ pub struct Evaluation {
     pv: Vec<UciMove>,
 }
 
+/// A search that was stopped if it became hopeless.
+#[derive(Debug, Clone)]
+pub(crate) enum Watched {
+    Full(Evaluation),
+    /// The iterations up to that point. They are no evaluation.
+    Stopped(Vec<Iteration>),
+}
+
 fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Iteration>, D::Error> {
     let iterations = Vec::deserialize(deserializer)?;
     if iterations.is_empty() {

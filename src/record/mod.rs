@@ -9,9 +9,11 @@ mod value;
 
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::Measure;
+pub(crate) use evaluation::Watched;
 pub use game::{Game, MoveInfo, Ply, Termination};
 pub(crate) use identity::Files;
 pub use identity::{Identity, Settings};
 pub use line::Line;
 pub use row::Row;
 pub use value::Iteration;
+pub(crate) use value::value as value_so_far;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evaluation, Settings};
+use super::{Evaluation, Line, Settings};
 use crate::forecast::{Forecast, Model};
 use crate::limit::Limit;
 use crate::start::Start;
@@ -29,6 +29,10 @@ pub struct Row {
     /// How games from the start are likely to end. `None` where the model does not reach.
     #[serde(default)]
     pub forecast: Option<Forecast>,
+    /// Its best first moves, best first, if they were [asked for](crate::Evaluator::add_lines) and
+    /// are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Vec<Line>>,
 }
 
 impl Row {
@@ -42,7 +46,7 @@ impl Row {
         let (engine, limit) = (settings.engine.name.as_str().into(), settings.limit);
         let measure = evaluation.measure(&start);
         let (error, forecast) = (measure.error.map(f64::from), measure.forecast(model));
-        Row { start, error, chance: None, evaluation, engine, limit, forecast }
+        Row { start, error, chance: None, evaluation, engine, limit, forecast, lines: None }
     }
 
     /// Its forecast by another model.

@@ -65,7 +65,7 @@ fn weighted_mean(numbers: impl Iterator<Item = (f64, f64)>) -> f64 {
 
 /// The mean of the scores, each weighted by its work and clipped to near their median. A search
 /// that ends in a mate has none.
-pub(super) fn value(iterations: &[Iteration]) -> Option<i32> {
+pub(crate) fn value(iterations: &[Iteration]) -> Option<i32> {
     iterations.last()?.score.cp()?;
     let mut scores: Vec<(i32, f64)> = weighted_scores(iterations).collect();
     scores.sort_unstable_by_key(|&(cp, _)| cp);

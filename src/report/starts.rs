@@ -14,7 +14,8 @@ use crate::start::{BackRank, Castling};
 use crate::store::StoreError;
 use crate::text::excerpt;
 
-/// A detailed start takes some 200 bytes of the page, and under 2,000 whatever its name.
+/// A detailed start takes some 200 bytes of the page, and under 2,000 whatever its name, but for
+/// the moves of an opening.
 const MOST_DETAILED: usize = 4000;
 /// A cell takes up to five bytes.
 const MOST_CELLS: usize = 1_000_000;
@@ -44,6 +45,17 @@ struct Detail {
     line: String,
     chess960: bool,
     numbers: Option<(u16, u16)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<OpeningDetail>,
+}
+
+/// The first position of an opening, and its moves in SAN.
+#[derive(Serialize)]
+struct OpeningDetail {
+    id: String,
+    fen: String,
+    chess960: bool,
+    moves: String,
 }
 
 /// The value of every pairing of two ranks, White's rank first.
@@ -105,6 +117,12 @@ impl Detail {
             score: row.evaluation.score().to_string(),
             wdl: row.evaluation.wdl().map(|wdl| [wdl.win, wdl.draw, wdl.loss]),
             line: row.line_in_san(LINE_PLIES),
+            opening: row.start.opening().map(|opening| OpeningDetail {
+                id: excerpt(&opening.start().id()),
+                fen: opening.start().fen(Castling::Xfen),
+                chess960: opening.start().needs_chess960(),
+                moves: opening.in_san(),
+            }),
             chess960: row.start.needs_chess960(),
             numbers: row.start.number(Color::White).zip(row.start.number(Color::Black)),
         }

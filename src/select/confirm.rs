@@ -3,7 +3,9 @@
 use super::{Basis, Criteria, Outlook, Searches, Selection, Stats};
 use crate::band::Window;
 use crate::engine::{EngineError, Remedy};
-use crate::evaluate::{Calibration, DEEPER, Entry, EvaluateError, Level, Order, Results};
+use crate::evaluate::{
+    Calibration, DEEPER, Entry, EvaluateError, Evaluator, Level, Order, Results,
+};
 use crate::limit::Limit;
 use crate::record::Measure;
 use crate::store::StoreError;
@@ -26,11 +28,11 @@ pub(super) async fn conclude(
         .evaluator
         .calibrate(searches.starts, measured().map(|(index, _)| index), searches.limit)
         .await?;
-    pilot.iter().for_each(|measure| searches.add(measure));
+    pilot.iter().for_each(|measure| searches.add(measure.nodes));
 
     let mut levels =
         vec![Level { settings: searches.evaluator.settings(searches.limit), calibration }];
-    let mut entries: Vec<Entry> = match criteria.confidence {
+    let entries: Vec<Entry> = match criteria.confidence {
         None => {
             let in_band = measured().filter(|(_, measure)| target.contains(measure));
             let entry = |(index, measure)| {
@@ -63,14 +65,8 @@ pub(super) async fn conclude(
             confirmation.run(&mut searches, measured().collect()).await?
         }
     };
-    if let Some(count) = criteria.count.filter(|&count| count < entries.len()) {
-        // The same ones as a seeded search that stops early would come to first.
-        let order = searches
-            .starts
-            .pick(entries.iter().map(|pick| pick.index as usize))
-            .shuffled(criteria.seed);
-        entries = order.into_iter().take(count).map(|place| entries[place]).collect();
-    }
+    let mut results = Results::new(searches.evaluator, searches.starts, levels, entries);
+    let unplayable = narrow(searches.evaluator, &mut results, criteria).await?;
 
     let found_share = if searches.missed > 0.0 {
         searches.in_band as f64 / (searches.in_band as f64 + searches.missed)
@@ -85,14 +81,14 @@ pub(super) async fn conclude(
         examined,
         fully_searched: full.len(),
         in_band: searches.in_band,
-        selected: entries.len(),
+        unplayable,
+        selected: results.len(),
         searches: searches.count,
         nodes: searches.nodes,
         unscreened_nodes: (examined as f64 * unscreened_share * full_nodes).round() as u64,
         missed_share: 1.0 - found_share,
-        expected_to_hold: entries.iter().map(|pick| pick.chance.map(f64::from)).sum(),
+        expected_to_hold: results.entries.iter().map(|pick| pick.chance.map(f64::from)).sum(),
     };
-    let mut results = Results::new(searches.evaluator, searches.starts, levels, entries);
     results.sort(Order::Input);
     let values = full
         .iter()
@@ -100,6 +96,33 @@ pub(super) async fn conclude(
         .collect();
     let outlook = outlook(&searches, &full, &results)?;
     Ok(Selection { results, stats, outlook, values })
+}
+
+/// Applies what the criteria say of first moves and the count. Gives how many starts had too few
+/// moves.
+async fn narrow(
+    evaluator: &mut Evaluator,
+    results: &mut Results,
+    criteria: &Criteria,
+) -> Result<usize, EvaluateError> {
+    let before = results.len();
+    if let Some(playable) = criteria.playable {
+        evaluator
+            .add_lines(results, playable.moves.max(criteria.lines.unwrap_or_default()))
+            .await?;
+        evaluator.keep_playable(results, playable).await?;
+    }
+    let unplayable = before - results.len();
+    if let Some(count) = criteria.count.filter(|&count| count < results.len()) {
+        // The same ones as a seeded search that stops early would come to first.
+        let order = results.starts().shuffled(criteria.seed);
+        results.entries =
+            order.into_iter().take(count).map(|place| results.entries[place]).collect();
+    }
+    if let Some(count) = criteria.lines.filter(|_| criteria.playable.is_none()) {
+        evaluator.add_lines(results, count).await?;
+    }
+    Ok(unplayable)
 }
 
 /// The starts that were searched in full are typical of their set only if no screen chose them.

@@ -1,6 +1,7 @@
 //! Finding the starts that lie in a band, with as few nodes as will do.
 
 mod confirm;
+mod gather;
 mod outlook;
 mod screen;
 mod screening;
@@ -8,18 +9,22 @@ mod searches;
 mod selection;
 mod spread;
 mod target;
+mod watch;
 
 use crate::band::Band;
 use crate::engine::{EngineError, Remedy};
-use crate::evaluate::{EvaluateError, Evaluator, Purpose};
+use crate::evaluate::{EvaluateError, Evaluator, Playable, Purpose};
 use crate::forecast::ShareRange;
 use crate::limit::Limit;
 use crate::shard::Unshardable;
 use crate::start::Starts;
+pub(crate) use gather::{COUNT_SAMPLE, estimate_share};
 pub use outlook::{Basis, Outlook};
-pub(crate) use screening::estimate_share;
+pub(crate) use screening::is_worth_a_search;
 use searches::Searches;
 pub use selection::{Firmness, Selection, Stats};
+pub(crate) use target::Target;
+pub(crate) use watch::{Aim, Watch};
 
 /// What to select, and how.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +48,10 @@ pub struct Criteria {
     pub draws: Option<ShareRange>,
     /// Keeps only starts whose forecast has this share of wins for the favoured side.
     pub wins: Option<ShareRange>,
+    /// Gives each selected start so many of its best first moves.
+    pub lines: Option<usize>,
+    /// Keeps only starts with enough playable first moves.
+    pub playable: Option<Playable>,
 }
 
 impl Criteria {
@@ -57,6 +66,8 @@ impl Criteria {
             max_nodes: None,
             draws: None,
             wins: None,
+            lines: None,
+            playable: None,
         }
     }
 
@@ -109,7 +120,7 @@ pub async fn select(
     let mut wanted = criteria.count;
     loop {
         let mut searches = Searches::new(evaluator, starts, limit, criteria);
-        screening::gather(&mut searches, criteria, wanted).await?;
+        gather::gather(&mut searches, criteria, wanted).await?;
         let found = searches.in_band;
         let selection = confirm::conclude(searches, criteria).await?;
         // Where too few were sure enough, go again for more; the store has the searches so far.
@@ -123,7 +134,7 @@ pub async fn select(
 }
 
 /// Finds out with a few searches, not after all of them.
-async fn require_win_chances(
+pub(crate) async fn require_win_chances(
     evaluator: &mut Evaluator,
     starts: &Starts,
     limit: Limit,

@@ -5,25 +5,33 @@ use std::collections::BTreeMap;
 use crate::band::Window;
 use crate::limit::Limit;
 
+/// Each screen's share of the full limit. The first is too rough for finding the whole band.
+pub(super) const SCREENS: [f64; 3] = [1.0 / 160.0, 1.0 / 40.0, 1.0 / 10.0];
 /// A line through fewer points says too little to discard anything by.
 const FEWEST_EXAMPLES: usize = 20;
 
-/// A straight line from a cheap search's score to the full value, and the scatter around it.
+/// A straight line from an early estimate to the full value, and the scatter around it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Regression {
+    intercept: f64,
+    slope: f64,
+    pub scatter: f64,
+}
+
+/// A cheap limit, and what a score at it is worth.
 #[derive(Debug, Clone)]
 pub(super) struct Screen {
     pub limit: Limit,
-    intercept: f64,
-    slope: f64,
-    scatter: f64,
+    pub regression: Regression,
 }
 
 /// How many starts got each score. Starts with one score are kept or discarded together, so that
 /// their order does not matter.
 pub(super) struct Chances(BTreeMap<i32, (usize, f64)>);
 
-impl Screen {
-    /// Fits by least squares to pairs of a score at `limit` and the full value.
-    pub(super) fn learn(limit: Limit, examples: &[(i32, i32)]) -> Option<Screen> {
+impl Regression {
+    /// Fits by least squares to pairs of an estimate and the full value.
+    pub(super) fn fit(examples: &[(i32, i32)]) -> Option<Regression> {
         if examples.len() < FEWEST_EXAMPLES {
             return None;
         }
@@ -38,14 +46,19 @@ impl Screen {
         // The factor allows for the line itself being estimated.
         let variance =
             mean(&|x, y| (y - intercept - slope * x).powi(2)) * (count + 2.0) / (count - 2.0);
-        Some(Screen { limit, intercept, slope, scatter: variance.sqrt() })
+        Some(Regression { intercept, slope, scatter: variance.sqrt() })
     }
 
+    pub(super) fn predict(self, estimate: i32) -> f64 {
+        self.intercept + self.slope * f64::from(estimate)
+    }
+}
+
+impl Screen {
     pub(super) fn chances(&self, scores: impl Iterator<Item = i32>, window: &Window) -> Chances {
         let mut chances = BTreeMap::new();
         for score in scores {
-            let chance =
-                || window.chance(self.intercept + self.slope * f64::from(score), self.scatter);
+            let chance = || window.chance(self.regression.predict(score), self.regression.scatter);
             chances.entry(score).or_insert_with(|| (0, chance())).0 += 1;
         }
         Chances(chances)
@@ -85,7 +98,8 @@ mod tests {
         let kept = |noise: i32| {
             let examples: Vec<_> =
                 (-50..50).map(|x| (4 * x, 4 * x + noise * (1 - 2 * (x & 1)))).collect();
-            let screen = Screen::learn(Limit::nodes(1), &examples).unwrap();
+            let screen =
+                Screen { limit: Limit::nodes(1), regression: Regression::fit(&examples).unwrap() };
             let chances = screen.chances(-300..300, &Window(vec![90.0..=110.0]));
             (-300..300).filter(|&score| chances.chance(score) >= chances.bar_losing(0.02)).count()
         };

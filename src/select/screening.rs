@@ -1,73 +1,45 @@
-//! Deciding which starts get a search at the full limit.
+//! Screens: cheap searches that decide which starts get a full one, for an engine that cannot be
+//! watched.
 //!
 //! A sample is searched at every limit, which shows what a cheap score is worth. To find the whole
 //! band, only what is unlikely to be in it is then discarded. To find a given number of starts,
 //! many may be missed, so only the best candidates are followed.
 
-use super::screen::{Chances, Screen};
+use super::Searches;
+use super::screen::{Chances, Regression, SCREENS, Screen};
 use super::spread::Spread;
-use super::{Criteria, Searches};
 use crate::band::Window;
-use crate::evaluate::{EvaluateError, Evaluator};
+use crate::evaluate::EvaluateError;
 use crate::limit::Limit;
-use crate::start::Starts;
 
-/// In a smaller set the sample would use up most of the saving.
-const LARGE_SET: usize = 2000;
-/// Each screen's share of the full limit. The first is too rough for finding the whole band.
-const SCREENS: [f64; 3] = [1.0 / 160.0, 1.0 / 40.0, 1.0 / 10.0];
 /// The share of the band that all screens together may be expected to lose.
 const BAND_LOSS: f64 = 0.025;
 /// For a count, a start is followed if it has this share of the best chance among the candidates. A
 /// higher bar spends more on screens than it saves in full searches, and a lower one the reverse.
 const COUNT_BAR: f64 = 0.74;
-/// Just enough to fit a screen to, since these searches are mostly outside the band.
-const COUNT_SAMPLE: usize = 48;
+
 /// Batch sizes do not depend on the number of engines, so that results do not either.
-const SMALLEST_BATCH: usize = 8;
+pub(super) const SMALLEST_BATCH: usize = 8;
 
-/// Searches until there are `wanted` starts in the band, or all that can be found.
-pub(super) async fn gather(
+/// Searches all that the screens leave.
+pub(super) async fn find_all(
     searches: &mut Searches<'_>,
-    criteria: &Criteria,
-    wanted: Option<usize>,
+    sample: &[usize],
 ) -> Result<(), EvaluateError> {
-    let screened = !criteria.exhaustive && searches.starts.len() >= LARGE_SET;
-    match wanted {
-        Some(wanted) => {
-            find_count(searches, &searches.starts.shuffled(criteria.seed), wanted, screened).await?
-        }
-        None if screened => {
-            let sample_size = (searches.starts.len() / 30).clamp(100, 400);
-            let sample = &searches.starts.shuffled(criteria.seed)[..sample_size].to_vec();
-            let screening = Screening::learn(searches, sample, &SCREENS[1..]).await?;
-            let candidates = screening.plausible_starts(searches).await?;
-            searches.measure(&candidates, searches.limit).await?;
-        }
-        None => return take_all(searches).await,
-    }
-    if searches.has_gaps && !searches.evaluator.can_search() {
-        // The store was filled some other way and no engine can add to it, so use what it holds.
-        searches.clear();
-        take_all(searches).await?;
-    }
-    Ok(())
+    let screening = Screening::learn(searches, sample, &SCREENS[1..]).await?;
+    let candidates = screening.plausible_starts(searches).await?;
+    searches.measure(&candidates, searches.limit).await.map(drop)
 }
 
-async fn take_all(searches: &mut Searches<'_>) -> Result<(), EvaluateError> {
-    let all: Vec<usize> = (0..searches.starts.len()).collect();
-    searches.measure(&all, searches.limit).await.map(drop)
-}
-
-async fn find_count(
+/// Searches in an `order` that begins with the `sample`. Without a sample there are no screens.
+pub(super) async fn find_count(
     searches: &mut Searches<'_>,
+    sample: &[usize],
     order: &[usize],
     wanted: usize,
-    screened: bool,
 ) -> Result<(), EvaluateError> {
-    let (sample, rest) = order.split_at(if screened { COUNT_SAMPLE } else { 0 });
-    let mut screening =
-        Screening::learn(searches, sample, if screened { &SCREENS } else { &[] }).await?;
+    let rest = &order[sample.len()..];
+    let mut screening = Screening::learn(searches, sample, &SCREENS).await?;
     let mut spread = Spread::new(searches.starts, wanted);
     let mut waiting = rest.iter().copied().peekable();
     while searches.in_band < wanted
@@ -122,7 +94,7 @@ struct Screening {
 }
 
 /// Below these, preparing a search costs more than the search.
-fn is_worth_a_search(limit: Limit) -> bool {
+pub(crate) fn is_worth_a_search(limit: Limit) -> bool {
     limit.nodes.is_none_or(|nodes| nodes >= 500)
         && limit.depth.is_none_or(|depth| depth >= 3)
         && limit.movetime.is_none_or(|time| time >= 5)
@@ -135,9 +107,7 @@ impl Screening {
         shares: &[f64],
     ) -> Result<Screening, EvaluateError> {
         let full = searches.measure(sample, searches.limit).await?;
-        if full.iter().all(Option::is_some) {
-            searches.sample = full.iter().flatten().copied().collect();
-        }
+
         let mut seen = full.clone();
         let mut screens = Vec::new();
         let full_limit = searches.limit;
@@ -152,17 +122,17 @@ impl Screening {
                 .zip(&full)
                 .filter_map(|(&cheap, &full)| cheap?.cp.zip(full?.value))
                 .collect();
-            screens.extend(Screen::learn(limit, &examples));
+            screens
+                .extend(Regression::fit(&examples).map(|regression| Screen { limit, regression }));
             seen.extend(cheap);
         }
         // Win chances can be read off any search, but the errors that count are those of full ones.
         let examples =
             if searches.target.criteria.band.needs_win_chances() { &seen } else { &full };
-        let is_mirrored =
-            2 * full.iter().flatten().filter(|measure| measure.is_mirrored).count() > full.len();
+
         Ok(Screening {
             screens,
-            window: searches.target.window(examples.iter().flatten(), is_mirrored),
+            window: searches.target.window_for_most(examples.iter().flatten()),
         })
     }
 
@@ -171,9 +141,7 @@ impl Screening {
         &self,
         searches: &mut Searches<'_>,
     ) -> Result<Vec<usize>, EvaluateError> {
-        let candidates = (0..searches.starts.len())
-            .filter(|&index| !searches.is_fully_searched(index))
-            .collect();
+        let candidates = searches.not_fully_searched(0..searches.starts.len());
         self.narrow(searches, candidates, |chances| {
             chances.bar_losing(BAND_LOSS / self.screens.len() as f64)
         })
@@ -203,46 +171,18 @@ impl Screening {
     }
 }
 
-/// The work of a selection, in searches at the full limit, estimated by screening a
-/// sample at a fraction of the limit. `None` if that sample has no start in the band.
-pub(crate) async fn estimate_share(
-    evaluator: &mut Evaluator,
-    starts: &Starts,
-    limit: Limit,
-    criteria: &Criteria,
-) -> Result<Option<f64>, EvaluateError> {
-    const SAMPLE: usize = 160;
-    let screened = !criteria.exhaustive
-        && starts.len() >= LARGE_SET
-        && is_worth_a_search(limit.scaled(SCREENS[2]));
-    if !screened && criteria.count.is_none() {
-        return Ok(Some(starts.len() as f64));
-    }
-    // The scatter between two cheap limits stands in for that between a screen and the full limit.
-    let sample: Vec<usize> = starts.shuffled(criteria.seed).into_iter().take(SAMPLE).collect();
-    let cheap =
-        if is_worth_a_search(limit.scaled(SCREENS[2])) { limit.scaled(SCREENS[2]) } else { limit };
-    let mut searches = Searches::new(evaluator, starts, cheap, criteria);
-    let screening = Screening::learn(&mut searches, &sample, &[SCREENS[1] / SCREENS[2]]).await?;
-    let in_band = searches.in_band as f64 / sample.len() as f64;
+/// The work for each start, in full searches, judged from a `sample` at a tenth of the limit. The
+/// scatter between two cheap limits stands in for that between a screen and the full limit.
+pub(super) async fn estimate_work(
+    searches: &mut Searches<'_>,
+    sample: &[usize],
+) -> Result<f64, EvaluateError> {
+    let screening = Screening::learn(searches, sample, &[SCREENS[1] / SCREENS[2]]).await?;
+    let count = searches.target.criteria.count;
     let bar = |chances: &Chances| {
-        criteria
-            .count
-            .map_or_else(|| chances.bar_losing(BAND_LOSS), |_| COUNT_BAR * chances.best_chance())
+        count.map_or_else(|| chances.bar_losing(BAND_LOSS), |_| COUNT_BAR * chances.best_chance())
     };
-    let kept = screening.narrow(&mut searches, sample.clone(), bar).await?.len() as f64
-        / sample.len() as f64;
-    let (per_start, found) = match screened {
-        true => (
-            SCREENS[1] + kept * (1.0 + SCREENS[2]),
-            in_band - searches.missed / sample.len() as f64,
-        ),
-        false => (1.0, in_band),
-    };
-    Ok(match criteria.count {
-        None => Some(per_start * starts.len() as f64),
-        Some(count) => {
-            (found > 0.0).then(|| per_start * (count as f64 / found).min(starts.len() as f64))
-        }
-    })
+    let kept =
+        screening.narrow(searches, sample.to_vec(), bar).await?.len() as f64 / sample.len() as f64;
+    Ok(SCREENS[1] + kept * (1.0 + SCREENS[2]))
 }

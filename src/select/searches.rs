@@ -1,11 +1,19 @@
 //! The searches that one selection rests on.
 
 use super::Criteria;
+use super::screen::SCREENS;
 use super::target::Target;
-use crate::evaluate::{EvaluateError, Evaluator, Purpose};
+use super::watch::{Aim, Watch};
+use crate::evaluate::{EvaluateError, Evaluator, Fate, Purpose};
 use crate::limit::Limit;
 use crate::record::Measure;
 use crate::start::Starts;
+use crate::store::StoreError;
+
+/// The bits for a search to the full limit, and for one that was stopped under each aim.
+const FULL: u32 = 1;
+const STOPPED_FOR_BAND: u32 = 1 << 30;
+const STOPPED_FOR_COUNT: u32 = 1 << 31;
 
 /// Runs searches, and counts each once however often it is asked for.
 pub(super) struct Searches<'a> {
@@ -13,18 +21,19 @@ pub(super) struct Searches<'a> {
     pub starts: &'a Starts,
     pub limit: Limit,
     pub target: Target,
-    /// The full searches of the random sample that screens were fitted on, if there were screens.
+    /// The full searches of the random sample that a large set begins with.
     pub sample: Vec<Measure>,
     /// Starts searched at the full limit, in the order in which they were.
     pub full: Vec<(u32, Measure)>,
     pub in_band: usize,
     pub count: u64,
     pub nodes: u64,
-    /// The expected number of starts in the band among those that screens discarded.
+    /// The expected number of starts in the band among those that were screened out or stopped.
     pub missed: f64,
     /// Some search that was asked for gave nothing.
     pub has_gaps: bool,
-    /// Every limit used so far, the full one first. Each has a bit in `asked`.
+    /// Every limit used so far, the full one first. Each has a bit in `asked`, and so has each aim
+    /// of a watch.
     limits: Vec<Limit>,
     asked: Vec<u32>,
 }
@@ -37,7 +46,7 @@ impl<'a> Searches<'a> {
         criteria: &Criteria,
     ) -> Searches<'a> {
         Searches {
-            target: Target { criteria: criteria.clone(), model: evaluator.model().clone() },
+            target: Target::new(criteria, evaluator),
             sample: Vec::new(),
             evaluator,
             starts,
@@ -60,8 +69,8 @@ impl<'a> Searches<'a> {
         (self.in_band, self.count, self.nodes, self.missed) = (0, 0, 0, 0.0);
     }
 
-    pub(super) fn is_fully_searched(&self, index: usize) -> bool {
-        self.asked[index] & 1 == 1
+    pub(super) fn not_fully_searched(&self, indices: impl Iterator<Item = usize>) -> Vec<usize> {
+        indices.filter(|&index| self.asked[index] & FULL == 0).collect()
     }
 
     pub(super) fn examined(&self) -> usize {
@@ -87,24 +96,82 @@ impl<'a> Searches<'a> {
             self.full.reserve(indices.len());
         }
         for (&index, measure) in indices.iter().zip(&measures) {
-            let is_new = self.asked[index] & bit == 0;
-            self.has_gaps |= measure.is_none();
-            if measure.is_some() || self.evaluator.can_search() {
-                self.asked[index] |= bit;
-            }
-            if let Some(measure) = measure.filter(|_| is_new) {
-                self.add(&measure);
-                if purpose == Purpose::Requested {
-                    self.full.push((index as u32, measure));
-                    self.in_band += usize::from(self.target.contains(&measure));
-                }
-            }
+            self.note(index, bit, measure.map(Fate::Full));
         }
         Ok(measures)
     }
 
-    pub(super) fn add(&mut self, measure: &Measure) {
+    /// Searches the `sample` in full, and learns from it when to stop other searches, if that can
+    /// be done.
+    pub(super) async fn learn_watch(
+        &mut self,
+        sample: &[usize],
+    ) -> Result<Option<Watch>, EvaluateError> {
+        let measures = self.measure(sample, self.limit).await?;
+        self.sample = measures.into_iter().collect::<Option<_>>().unwrap_or_default();
+        let sample = self.starts.pick(sample.iter().copied());
+        if self.was_screened(&sample)? {
+            return Ok(None);
+        }
+        Watch::learn(self.evaluator, &sample, self.limit, &self.target).await
+    }
+
+    /// A selection that began with screens carries on with them, and so keeps their work.
+    fn was_screened(&self, sample: &Starts) -> Result<bool, StoreError> {
+        let store = self.evaluator.store();
+        for share in &SCREENS[1..] {
+            if store
+                .measures(&self.evaluator.settings(self.limit.scaled(*share)), sample)?
+                .contains(&None)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(!store.has_stopped_searches(&self.evaluator.settings(self.limit))?)
+    }
+
+    /// Searches the starts at `indices` for as long as they have hope.
+    pub(super) async fn watch(
+        &mut self,
+        indices: &[usize],
+        watch: &Watch,
+        aim: Aim,
+    ) -> Result<(), EvaluateError> {
+        let fates = self
+            .evaluator
+            .watch(&self.starts.pick(indices.iter().copied()), self.limit, watch.rule(aim))
+            .await?;
+        let stopped = if aim == Aim::WholeBand { STOPPED_FOR_BAND } else { STOPPED_FOR_COUNT };
+        for (&index, fate) in indices.iter().zip(fates) {
+            self.note(
+                index,
+                if matches!(fate, Some(Fate::Stopped { .. })) { stopped } else { FULL },
+                fate,
+            );
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, index: usize, bit: u32, fate: Option<Fate>) {
+        let is_new = self.asked[index] & bit == 0;
+        self.has_gaps |= fate.is_none();
+        if fate.is_some() || self.evaluator.can_search() {
+            self.asked[index] |= bit;
+        }
+        let Some(fate) = fate.filter(|_| is_new) else { return };
+        self.add(fate.nodes());
+        match fate {
+            Fate::Full(measure) if bit == FULL => {
+                self.full.push((index as u32, measure));
+                self.in_band += usize::from(self.target.contains(&measure));
+            }
+            Fate::Full(_) => {}
+            Fate::Stopped { chance, .. } => self.missed += chance,
+        }
+    }
+
+    pub(super) fn add(&mut self, nodes: u64) {
         self.count += 1;
-        self.nodes = self.nodes.saturating_add(measure.nodes);
+        self.nodes = self.nodes.saturating_add(nodes);
     }
 }

@@ -32,15 +32,17 @@ pub struct Stats {
     pub fully_searched: usize,
     /// Those of them that lie in the band.
     pub in_band: usize,
+    /// Those that were then dropped for too few playable first moves.
+    pub unplayable: usize,
     /// Starts that were selected.
     pub selected: usize,
-    /// Searches at all limits.
+    /// Searches at all limits, stopped ones included.
     pub searches: u64,
-    /// Their nodes.
+    /// Their nodes. A stopped search counts up to the iteration that ended it.
     pub nodes: u64,
     /// The estimated nodes for finding as many starts with no screening.
     pub unscreened_nodes: u64,
-    /// The estimated share of the examined starts in the band that screens discarded.
+    /// The estimated share of the examined starts in the band that were screened out or stopped.
     pub missed_share: f64,
     /// How many selected starts a deeper search is expected to leave in the band, if known.
     pub expected_to_hold: Option<f64>,

@@ -4,16 +4,21 @@ use itertools::Itertools;
 
 use super::Criteria;
 use crate::band::Window;
+use crate::evaluate::Evaluator;
 use crate::forecast::{Forecast, Model, Valued};
 use crate::record::Measure;
 
 #[derive(Debug, Clone)]
-pub(super) struct Target {
+pub(crate) struct Target {
     pub criteria: Criteria,
     pub model: Model,
 }
 
 impl Target {
+    pub(crate) fn new(criteria: &Criteria, evaluator: &Evaluator) -> Target {
+        Target { criteria: criteria.clone(), model: evaluator.model().clone() }
+    }
+
     fn accepts(&self, forecast: Option<Forecast>) -> bool {
         let Criteria { draws, wins, .. } = self.criteria;
         forecast.is_some_and(|forecast| {
@@ -22,14 +27,23 @@ impl Target {
         })
     }
 
-    pub(super) fn contains(&self, measure: &Measure) -> bool {
+    pub(crate) fn contains(&self, measure: &Measure) -> bool {
         self.criteria.band.contains(measure)
             && (!self.criteria.uses_forecast() || self.accepts(measure.forecast(&self.model)))
     }
 
+    /// The values that are wanted of the kind of start that most `examples` are.
+    pub(crate) fn window_for_most<'a>(
+        &self,
+        examples: impl Iterator<Item = &'a Measure> + Clone,
+    ) -> Window {
+        let mirrored = examples.clone().filter(|example| example.is_mirrored).count();
+        self.window(examples.clone(), 2 * mirrored > examples.count())
+    }
+
     /// The values that are wanted of a start that is or is not mirrored. A forecast depends a
     /// little on a value's error too, so that is taken to be the median among such `examples`.
-    pub(super) fn window<'a>(
+    pub(crate) fn window<'a>(
         &self,
         examples: impl Iterator<Item = &'a Measure> + Clone,
         is_mirrored: bool,

@@ -60,6 +60,16 @@ impl Start {
         Ok(Start { opening: Some(Arc::new(opening)), ..Start::from_position(&position) })
     }
 
+    /// The position that its opening begins from, and the moves; or itself and none.
+    pub(crate) fn with_moves(&self) -> (&Start, &[UciMove]) {
+        self.opening().map_or((self, &[]), |opening| (opening.start(), opening.moves()))
+    }
+
+    /// The same position, reached by `moves` from `first`, if they lead here.
+    pub(crate) fn reached_by(&self, first: &Start, moves: &[UciMove]) -> Option<Start> {
+        first.after(moves).ok().filter(|reached| reached.layout == self.layout)
+    }
+
     /// The moves that led here, if it was made by [`Start::after`].
     pub fn opening(&self) -> Option<&Opening> {
         self.opening.as_deref()

@@ -3,7 +3,7 @@
 use rusqlite::params;
 use rusqlite::types::ValueRef;
 
-use super::{Cause, Store, StoreError, checksum, runs};
+use super::{Cause, Run, Store, StoreError, checksum, runs};
 use crate::record::{Line, Settings};
 use crate::start::{Start, Starts};
 
@@ -28,6 +28,15 @@ impl Store {
                 checksum::insert(&mut insert, run, &values)?;
             }
             Ok(())
+        })
+    }
+
+    /// The numbers of lines that a run has searches for.
+    pub(crate) fn line_counts(&self, run: &Run) -> Result<Vec<usize>, StoreError> {
+        self.read(|transaction| {
+            let mut query = transaction
+                .prepare_cached("SELECT DISTINCT count FROM best_lines WHERE run = ?1")?;
+            Ok(query.query_map([run.id], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
 

@@ -26,6 +26,7 @@ mod open;
 mod recorder;
 mod runs;
 mod shards;
+mod stopped;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};

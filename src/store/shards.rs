@@ -80,10 +80,12 @@ impl Store {
         self.write(|transaction| add(transaction, note))
     }
 
-    /// The games held, or the evaluations of the fullest run, as a measure of a shard's progress.
+    /// The games held, or the searches of the fullest run, as a measure of a shard's progress.
     pub(crate) fn work_done(&self) -> Result<u64, StoreError> {
         let sql = "SELECT (SELECT count(*) FROM games)
-                   + coalesce((SELECT max(held) FROM (SELECT count(*) AS held FROM evaluations GROUP BY run)), 0)";
+                   + coalesce((SELECT max(held) FROM (SELECT count(*) AS held FROM
+                     (SELECT run FROM evaluations UNION ALL SELECT run FROM stopped_searches)
+                     GROUP BY run)), 0)";
         self.read(|transaction| Ok(transaction.query_row(sql, [], |row| row.get(0))?))
     }
 }

@@ -15,6 +15,7 @@
 //!   the working folder or beside the program, to every score. It answers `error` without one, as
 //!   Lc0 does.
 //! - `load:MS` takes this long over the first `ucinewgame`, and again over the first search.
+//! - `stop:yes` waits for `stop` in a search of a billion nodes, as a real engine would.
 //! - `name:TEXT`, `sleep:MS` for each search, and `chess960:no`.
 
 mod fault;
@@ -56,7 +57,7 @@ fn main() -> io::Result<()> {
         log.as_mut().map_or(Ok(()), |log| log.write_all(format!("{line}\n").as_bytes()))
     };
     note(&format!("pid {}", std::process::id()))?;
-    let out = &mut io::BufWriter::new(io::stdout());
+    let (out, mut owed) = (&mut io::BufWriter::new(io::stdout()), String::new());
     for line in io::stdin().lock().lines() {
         let line = line?;
         note(&line)?;
@@ -77,6 +78,13 @@ fn main() -> io::Result<()> {
             ["position", ..] => {
                 (engine.position, engine.command) = (read_position(&words), line.clone())
             }
+            ["go", "nodes", "1000000000"] if engine.get("stop").is_some() => {
+                let answer = engine.answer(64, 0.0);
+                let (scores, best) = answer.split_at(answer.find("bestmove").unwrap_or_default());
+                out.write_all(scores.as_bytes())?;
+                owed = best.to_owned();
+            }
+            ["stop"] => out.write_all(std::mem::take(&mut owed).as_bytes())?,
             ["go", ..] => engine.go(out, &words, &mut note)?,
             ["quit"] => break,
             _ => {}

@@ -1,6 +1,7 @@
 //! The command line from end to end, with fake and real engines. `tests/run.sh` provides the tools.
 
 mod adjudication;
+mod books;
 mod compare;
 mod docs;
 mod draws;
@@ -12,6 +13,7 @@ mod frontend;
 mod identity;
 mod judge;
 mod layers;
+mod lines;
 mod matches;
 mod released;
 mod results;
@@ -20,5 +22,6 @@ mod select;
 mod shards;
 mod sources;
 mod starts;
+mod stopping;
 mod store;
 mod support;

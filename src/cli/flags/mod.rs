@@ -1,6 +1,7 @@
 //! Groups of flags that mean the same in every command.
 
 mod band;
+mod lines;
 mod model;
 mod output;
 mod rules;
@@ -9,8 +10,10 @@ mod shard;
 mod source;
 mod starts;
 mod store;
+mod target;
 
 pub(super) use band::BandFlags;
+pub(super) use lines::{LineFlags, announce_lines, line_count};
 pub(super) use model::ModelFlag;
 pub(super) use output::{BookFlags, Destination, OutputFlags, checked_output};
 pub(super) use rules::RuleFlags;
@@ -19,3 +22,4 @@ pub(super) use shard::ShardFlag;
 pub(super) use source::{SourceFlags, announce_run};
 pub(super) use starts::{StartFlags, parse_start};
 pub(super) use store::StoreFlag;
+pub(super) use target::TargetFlags;

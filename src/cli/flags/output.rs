@@ -95,19 +95,24 @@ impl BookFlags {
 }
 
 impl Destination {
-    fn exporter(&self) -> Exporter {
+    fn exporter(&self, starts: &Starts, has_lines: bool) -> Exporter {
         Exporter::new(self.format, self.castling)
+            .with_columns(starts.iter().any(|start| start.opening().is_some()), has_lines)
     }
 
     pub(in crate::cli) fn write_starts(&self, starts: &Starts) -> anyhow::Result<()> {
-        self.output.write(|out| self.exporter().write_starts(out, starts.iter()))?;
+        self.output.write(|out| self.exporter(starts, false).write_starts(out, starts.iter()))?;
         self.check_book_name(starts);
         Ok(())
     }
 
     pub(in crate::cli) fn write_results(&self, results: &Results) -> anyhow::Result<()> {
-        self.output.write(|out| self.exporter().write_rows(out, results.rows()))?;
-        self.check_book_name(&results.starts());
+        let starts = results.starts();
+        self.output.write(|out| {
+            self.exporter(&starts, results.lines_settings().is_some())
+                .write_rows(out, results.rows())
+        })?;
+        self.check_book_name(&starts);
         Ok(())
     }
 

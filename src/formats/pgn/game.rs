@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
+use crate::start::Start;
 use shakmaty::san::{SanError, SanPlus};
+use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Outcome, Position};
 
 use super::Tags;
@@ -47,6 +49,18 @@ pub(crate) trait Follower {
     fn position(&self) -> &Chess;
 
     fn play(&mut self, played: Move);
+}
+
+/// A position, and the moves that were played to reach it.
+impl Follower for (Chess, Vec<UciMove>) {
+    fn position(&self) -> &Chess {
+        &self.0
+    }
+
+    fn play(&mut self, played: Move) {
+        self.0.play_unchecked(played);
+        self.1.push(UciMove::from_chess960(played));
+    }
 }
 
 impl Follower for Chess {
@@ -128,6 +142,13 @@ impl Game<'_> {
     /// The draw on the board that an Armageddon game records beside Black's win.
     pub(crate) fn board_result(&self) -> Option<Outcome> {
         self.tags.get(super::BOARD_RESULT).and_then(read_result)
+    }
+
+    /// Its last position, which keeps the moves.
+    pub(crate) fn as_opening(&self) -> Result<Start, String> {
+        let mut followed = (self.start.clone(), Vec::new());
+        self.replay(&mut followed)?;
+        Start::from_position(&self.start).after(&followed.1).map_err(|error| error.to_string())
     }
 
     /// The position after the moves that came from a book. No later move is tried.

@@ -85,6 +85,9 @@ impl<'de> Visitor<'de> for Rows<'_> {
             |name: &str| match &row.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1 {
                 Value::String(text) => Some(text.clone()),
                 Value::Number(number) => Some(number.to_string()),
+                Value::Array(words) if name == "moves" => {
+                    Some(itertools::join(words.iter().filter_map(Value::as_str), " "))
+                }
                 _ => None,
             };
         self.0.add_row(field).map_err(de::Error::custom)

@@ -54,6 +54,8 @@ struct Book {
     seen: HashSet<(Key, bool)>,
     repeats: usize,
     wrapped_number: Option<String>,
+    /// Rows with moves that do not lead from their start to their position.
+    stray_moves: usize,
 }
 
 impl Book {
@@ -72,12 +74,33 @@ impl Book {
         line::parse(text)
     }
 
+    /// Gives the `last` position the moves of its row, if that has a start too.
+    fn with_opening(&mut self, last: Start, field: impl Fn(&str) -> Option<String>) -> Start {
+        let first = || field("start_fen").or_else(|| field("fen").and(field("start")));
+        let Some((moves, first)) = field("moves").and_then(|moves| Some((moves, first()?))) else {
+            return last;
+        };
+        let reached = || {
+            let first = line::parse(&first).ok()?;
+            let name = field("start")
+                .filter(|id| first.ranks().is_none() || !sheet::is_number_or_date(id));
+            let moves: Vec<_> =
+                moves.split_whitespace().map(|step| step.parse().ok()).collect::<Option<_>>()?;
+            last.reached_by(&first.named(&name.unwrap_or_default()), &moves)
+        };
+        reached().unwrap_or_else(|| {
+            self.stray_moves += 1;
+            last
+        })
+    }
+
     /// Adds the start that a row of a sheet or of JSON describes, given its non-empty fields.
     fn add_row(&mut self, field: impl Fn(&str) -> Option<String>) -> Result<(), String> {
         let whole = sheet::POSITION_COLUMNS.iter().find_map(|&name| field(name));
         let sides = || Some(format!("{}/{}", field("white")?, field("black")?));
         let start = self
             .parse(&whole.or_else(sides).or_else(|| field("id")).ok_or("the row has no `fen`")?)?;
+        let start = self.with_opening(start, &field);
         // A spreadsheet takes the id 5/12 for a date.
         let name =
             field("id").filter(|id| start.ranks().is_none() || !sheet::is_number_or_date(id));
@@ -86,8 +109,9 @@ impl Book {
     }
 }
 
-/// Reads FEN, EPD, PGN (each game's final position), lists of numbers or ranks, or CSV or JSON
-/// with a `fen` column. The path `-` is standard input. Repeated positions are kept once.
+/// Reads FEN, EPD, PGN (each game's final position, which keeps its moves), lists of numbers or
+/// ranks, or CSV or JSON with a `fen` column. The path `-` is standard input. Repeated positions
+/// are kept once.
 ///
 /// # Errors
 ///
@@ -125,10 +149,17 @@ pub fn read_starts_with_notes(path: impl AsRef<Path>) -> Result<(Starts, Vec<Str
     }
     let repeats = (book.repeats > 0)
         .then(|| format!("left out {}", counted(book.repeats, "repeated position")));
+    let stray = (book.stray_moves > 0).then(|| {
+        format!(
+            "left out the moves of {}, since they are no UCI moves from its start to its FEN",
+            counted(book.stray_moves, "row")
+        )
+    });
     let notes = book
         .wrapped_number
         .into_iter()
         .chain(repeats)
+        .chain(stray)
         .map(|note| format!("{name}: {note}"))
         .collect();
     Ok((book.starts.into_iter().collect(), notes))
@@ -204,12 +235,11 @@ fn read_lines(text: &mut dyn BufRead, book: &mut Book) -> Result<(), BadLine> {
 fn read_games(text: &mut dyn BufRead, book: &mut Book) -> Result<(), BadLine> {
     for game in pgn::Games::new(text) {
         let game = game?;
-        let replay = |parsed: pgn::Game<'_>| {
-            let mut position = parsed.start.clone();
-            parsed.replay(&mut position).map(|_| position)
-        };
-        let position = game.parse().and_then(replay).map_err(|cause| (game.line, cause))?;
-        book.add(Start::from_position(&position));
+        book.add(
+            game.parse()
+                .and_then(|parsed| parsed.as_opening())
+                .map_err(|cause| (game.line, cause))?,
+        );
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
 // The embedded figures, and the starts that they describe.
-/* exported report, evaluations, band, catalogue, inBand, selectedPlaces */
+/* exported report, evaluations, band, catalogue, inBand, selectedPlaces, nameOf */
 
 /** @typedef {{white: number, draw: number, black: number}} Forecast */
 /** @typedef {{wins: number, draws: number, starts: number}} Expectation */
-/** @typedef {{id: string, fen: string, value: ?number, error?: ?number, forecast?: ?Forecast, score?: string, wdl?: ?number[], line?: string, chess960: boolean, numbers?: ?number[]}} Start */
+/** @typedef {{id: string, fen: string, chess960: boolean, moves: string}} Opening */
+/** @typedef {{id: string, fen: string, value: ?number, error?: ?number, forecast?: ?Forecast, score?: string, wdl?: ?number[], line?: string, chess960: boolean, numbers?: ?number[], opening?: Opening}} Start */
 /** @typedef {{ranks: [string, ?number][], castling: boolean, values: (?number)[]}} Grid */
 /** @typedef {{white: string[], black: string[], grouped: boolean, by_strength: boolean, cells: (?number)[][]}} HeatMap */
 /** @typedef {{side: string, piece: string, square: string, starts: number, effect: number, noise: number}} Placement */
@@ -34,6 +35,9 @@ const band = {
   side: evaluations?.band.side ?? "white",
 };
 
+/** @param {{id: string, fen: string, opening?: Opening}} start */
+const nameOf = ({ id, fen, opening }) => (opening && id === fen ? `${opening.id}: ${opening.moves}` : id);
+
 /** @param {?number} value White's */
 function inBand(value) {
   if (value === null) return false;
@@ -58,7 +62,7 @@ function listedCatalogue(starts) {
     win: (place) => starts[place].wdl?.[0] ?? null,
     draws: (place) => starts[place].forecast?.draw ?? null,
     start: (place) => starts[place],
-    matcher: (query) => (place) => starts[place].id.toLowerCase().includes(query) || (/\D/.test(query) && starts[place].fen.toLowerCase().includes(query)),
+    matcher: (query) => (place) => nameOf(starts[place]).toLowerCase().includes(query) || (/\D/.test(query) && starts[place].fen.toLowerCase().includes(query)),
   };
 }
 

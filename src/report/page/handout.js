@@ -1,6 +1,6 @@
 // What leaves the page: books to download, and the printed handout.
 /* exported download */
-/* global report, catalogue, selectedPlaces, byId, html, board, grouped */
+/* global report, catalogue, selectedPlaces, nameOf, byId, html, board, grouped */
 
 const MOST_DIAGRAMS = 600;
 
@@ -14,10 +14,12 @@ const WRITERS = {
     const counters = halfmoves === "0" && fullmoves === "1" ? "" : ` fmvn ${fullmoves}; hmvc ${halfmoves};`;
     return `${fen.split(" ", 4).join(" ")}${counters} id ${quoted(id)};\n`;
   },
-  pgn({ id, fen, chess960 }) {
+  pgn(start) {
+    const { id, fen, chess960 } = start.opening ?? start;
+    const moves = `${start.opening?.moves ?? ""} *`.trim().replace(/(.{1,79})(?: |$)/g, "$1\n");
     const roster = { Event: `Starting Position ${id}`, Site: "?", Date: "????.??.??", Round: "?", White: "?", Black: "?", Result: "*" };
     const tags = Object.entries({ ...roster, SetUp: "1", FEN: fen, ...(chess960 ? { Variant: "Chess960" } : {}) });
-    return `${tags.map(([name, value]) => `[${name} ${quoted(value)}]\n`).join("")}\n*\n\n`;
+    return `${tags.map(([name, value]) => `[${name} ${quoted(value)}]\n`).join("")}\n${moves}\n`;
   },
 };
 
@@ -33,13 +35,13 @@ function download(format) {
 
 /**
  * Players get this, so it shows no evaluation.
- * @param {{id: string, fen: string, numbers?: ?number[]}} start
+ * @param {{id: string, fen: string, numbers?: ?number[], opening?: Opening}} start
  * @param {number} place
  */
-function handoutEntry({ id, fen, numbers }, place) {
+function handoutEntry({ id, fen, numbers, opening }, place) {
   const [, turn, castling] = fen.split(" ");
   const facts = `${turn === "w" ? "White" : "Black"} to move, ${castling === "-" ? "no castling" : "with castling"}`;
-  const name = html("b", {}, `${place + 1}. ${id === fen ? "" : `Start ${id}`}`);
+  const name = html("b", {}, `${place + 1}. ${id === fen && !opening ? "" : `Start ${nameOf({ id, fen, opening })}`}`);
   const ranks = numbers && !/^[\d/]+$/.test(id) ? `Ranks ${numbers[0]} and ${numbers[1]}` : "";
   return html("figure", {}, board(fen), html("figcaption", {}, name, html("span", {}, ranks), html("span", {}, facts), html("code", {}, fen)));
 }

@@ -1,6 +1,6 @@
 // The table of starts: searching, sorting and paging.
 /* exported refreshTable, setUpTable */
-/* global catalogue, selectedPlaces, byId, html, board, pawns, percent, grouped */
+/* global catalogue, selectedPlaces, nameOf, byId, html, board, pawns, percent, grouped */
 
 const PAGE_SIZE = 10;
 const view = { places: /** @type {number[]} */ ([]), page: 0, sort: "order", direction: 1 };
@@ -22,13 +22,13 @@ function copyButton(fen) {
 }
 
 /** @param {Start} start */
-function tableRow({ id, fen, value, error = null, forecast, score, wdl, line, chess960 }) {
+function tableRow({ id, fen, value, error = null, forecast, score, wdl, line, chess960, opening }) {
   const link = `https://lichess.org/analysis/${chess960 ? "chess960" : "standard"}/${fen.replaceAll(" ", "_")}`;
   return html(
     "tr",
     {},
     html("td", { class: "diagram" }, board(fen)),
-    html("th", { scope: "row" }, ...id.split(/(?<=\/)/).map((part) => html("span", {}, part))),
+    html("th", { scope: "row" }, ...nameOf({ id, fen, opening }).split(/(?<=\/|: |[^.] )/).map((part) => html("span", {}, part))),
     html("td", { class: "value" }, value === null ? (score ?? "") : pawns(value), html("span", { class: "quiet" }, value === null || error === null ? "" : ` ± ${(error / 100).toFixed(2)}`)),
     html("td", { class: "forecast" }, forecast ? `Draw ${percent(forecast.draw)}` : "", html("span", { class: "quiet other-side" }, forecast ? ` White ${percent(forecast.white)}, Black ${percent(forecast.black)}` : "")),
     html("td", {}, wdl ? `White ${percent(wdl[0] / 1000)}` : "", html("span", { class: "quiet other-side" }, wdl ? ` Black ${percent(wdl[2] / 1000)}` : "")),
