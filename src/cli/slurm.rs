@@ -13,7 +13,7 @@ use crate::formats::{Format, Output};
 
 use crate::text::{counted, span};
 
-/// Run eval, select, book or match on a Slurm cluster
+/// Run book, eval, select or match on a Slurm cluster
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Example:\n  fractal960 slurm submit --dir job --shards 960 -- eval --set dfrc --nodes 1M -o dfrc.csv.gz"
@@ -63,7 +63,7 @@ struct Submit {
     /// Print the scripts, and submit nothing
     #[arg(long)]
     dry_run: bool,
-    /// Options for sbatch, then --, then an eval, select, book or match command
+    /// Options for sbatch, then --, then a book, eval, select or match command
     #[arg(
         required = true,
         trailing_var_arg = true,

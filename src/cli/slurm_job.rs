@@ -40,7 +40,7 @@ pub(super) fn parse_command(words: &[String]) -> anyhow::Result<ArgMatches> {
     Shardable::command().try_get_matches_from(words).or_else(|error| {
         let why = error.to_string();
         wrong_call(format!(
-            "after -- comes an eval, select, book or match command: {}",
+            "after -- comes a book, eval, select or match command: {}",
             why.trim_start_matches("error: ").trim_end()
         ))
     })
