@@ -237,10 +237,12 @@ impl Advice for MergeError {
         match self {
             MergeError::Store(error) => error.advise(),
             MergeError::Gaps(gaps) => {
-                let unlike = "Shards that ran with another engine, settings or starts count as another job. ";
+                let unlike = " Shards that ran with another engine, settings or starts count as another job.";
+                // The gaps come last, since `slurm status` shows a log's last line.
                 format!(
-                    "{self}\n{}Run these shards again, or add --partial.",
-                    if gaps.len() > 1 { unlike } else { "" }
+                    "nothing was merged.{} Run these shards again, or add --partial:\n  {}",
+                    if gaps.len() > 1 { unlike } else { "" },
+                    itertools::join(gaps, "\n  ")
                 )
             }
             _ => self.to_string(),

@@ -100,7 +100,9 @@ def test_a_large_set_is_aggregated_and_still_downloads_whole(page: Page, desk: D
     source = "--set dfrc --sample 6000 --engine FAKE"
     desk.run(f"eval {source} -o all.csv")
     show(page, desk, f"{source} --band 0.20..1.50 --side either")
-    expect(page.locator("#left-out")).to_contain_text("only 4,000 starts have a win chance and a line")
+    expect(page.locator("#left-out")).to_contain_text("only 4,000 starts have an error, a forecast")
+    expect(page.locator("#left-out")).to_contain_text("may be on another scale")
+    expect(page.locator("#outlook")).to_contain_text("% draws between top engines, against ")
     assert page.locator(".heat rect").count() > 1000
     assert download(page, "EPD") == selected(page, desk, f"{source} --exhaustive", "epd")
 
