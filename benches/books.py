@@ -3,10 +3,15 @@
 import json
 import statistics
 import sys
+from collections import Counter
+from typing import Any
+
+import chess
 
 from bench import PEER, Bench
 
 COUNT = 200
+MARGIN = 60
 
 
 def load_in_peers(bench: Bench, fens: list[str]) -> None:
@@ -30,6 +35,27 @@ def load_in_peers(bench: Bench, fens: list[str]) -> None:
         bench.report("    in the first searches of fastchess", same, at_least=COUNT)
 
 
+def check_margin(bench: Bench, rows: list[Any]) -> None:
+    """What each move of some openings gives away, by full searches before and after it."""
+    steps = []
+    for row in rows[:40]:
+        board = chess.Board(row["start_fen"], chess960=True)
+        for move in row["moves"]:
+            before, sign = board.epd(), 1 if board.turn else -1
+            board.push_uci(move)
+            steps.append((before, board.epd(), sign))
+    positions = sorted({position for step in steps for position in step[:2]})
+    (bench.folder / "steps.epd").write_text("\n".join(positions))
+    found = bench.ours("eval --from steps.epd --format json --engine", bench.stockfish, "--db", bench.lasting_store)
+    values = dict(zip(positions, (row["value"] for row in found.json()), strict=True))
+    losses = [sign * (values[before] - values[after]) for before, after, sign in steps]
+    bench.report(
+        f"  of {len(losses)} moves, by full searches: % beyond the margin",
+        100 * statistics.mean(loss > MARGIN for loss in losses),
+    )
+    bench.report("    the most that one gives away", max(losses))
+
+
 def grow(bench: Bench, name: str, starts: str) -> None:
     engine = ("--engine", bench.stockfish, "--db", bench.lasting_store)
     line = f"book {starts} --band 0.90..1.10 --count {COUNT} --seed {bench.options.seed}"
@@ -38,6 +64,11 @@ def grow(bench: Bench, name: str, starts: str) -> None:
     bench.report(f"{name}: openings", len(rows), at_least=COUNT)
     bench.report("  full searches for each", stats["nodes"] / 150_000 / len(rows), at_most=4)
     bench.report("  different first moves", len({row["moves"][0] for row in rows}))
+    lengths = Counter(len(row["moves"]) for row in rows)
+    bench.report(
+        f"  % of the commonest length, of {dict(sorted(lengths.items()))}", 100 * max(lengths.values()) / len(rows)
+    )
+    check_margin(bench, rows)
     for form in ("pgn", "epd"):
         bench.ours(f"{line} -o book-960.{form}", *engine)
     load_in_peers(bench, [row["fen"] for row in rows])

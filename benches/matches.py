@@ -1,81 +1,100 @@
 """`match` beside fastchess: the same games, the same statistics, and the cost of a ply."""
 
+import random
 import re
 import statistics
 from pathlib import Path
+from typing import Any
 
+import chess
 import chess.pgn
 
 from bench import Bench, Usage, Word, median_of
 
+DOUBLE_STARTS = ("book-960.epd", "-variant fischerandom")
+CLASSICAL = ("classical.pgn", "")
+
 
 def games(path: Path) -> list[tuple[str, ...]]:
+    def facts(game: chess.pgn.Game) -> tuple[str, ...]:
+        moves = (f"{node.move}{' book' * (node.comment == 'book')}" for node in game.mainline())
+        return (game.board().fen(), game.headers["White"], game.headers["Result"], *moves)
+
     with open(path) as file:
-        read = iter(lambda: chess.pgn.read_game(file), None)
-        return sorted(
-            (g.board().fen(), g.headers["White"], g.headers["Result"], *map(str, g.mainline_moves())) for g in read
-        )
+        return sorted(map(facts, iter(lambda: chess.pgn.read_game(file), None)))
 
 
-def both(bench: Bench, pairs: int, depths: tuple[int, int]) -> tuple[Usage, Usage]:
-    """The same match from the same book, by us and by fastchess, each writing PGN."""
+def both(
+    bench: Bench, book: tuple[str, str], pairs: int, depths: tuple[int, int], flags: tuple[str, str] = ("", "")
+) -> tuple[Usage, Usage]:
+    """The same match from the same book, by us and by fastchess, each with its own further flags."""
     ours: list[Word] = []
     theirs: list[Word] = []
     for name, depth in zip("AB", depths, strict=True):
         ours += ["--engine", f"{bench.stockfish},name={name},depth={depth}"]
         theirs += ["-engine", f"cmd={bench.stockfish}", f"name={name}", f"depth={depth}"]
-    (bench.folder / "theirs.pgn").unlink(missing_ok=True)
-    common = "-variant fischerandom -openings file=book-960.epd format=epd order=sequential -pgnout file=theirs.pgn"
-    theirs += [*common.split(), "-concurrency", 2, "-rounds", pairs, "-repeat", "-ratinginterval", 0]
-    sprt = depths[0] != depths[1]
-    line = f"match --from book-960.epd --pairs {pairs} -j 2 --pgn ours.pgn --format json {'--sprt 0,5' if sprt else ''}"
-    return bench.ours(line, *ours), bench.run(
-        bench.options.fastchess, *theirs, *["-sprt", "elo0=0", "elo1=5", "alpha=0.05", "beta=0.05"] * sprt
-    )
+    for name in ("ours.pgn", "theirs.pgn", "ours.log", "theirs.log"):
+        (bench.folder / name).unlink(missing_ok=True)
+    name, variant = book
+    theirs += f"{variant} -openings file={name} format={name[-3:]} order=sequential -rounds {pairs} -repeat".split()
+    theirs += f"-pgnout file=theirs.pgn nodes=true seldepth=true -concurrency 2 -ratinginterval 0 {flags[1]}".split()
+    line = f"match --from {name} --pairs {pairs} -j 2 --pgn ours.pgn --pgn-details --format json {flags[0]}"
+    return bench.ours(line, *ours), bench.run(bench.options.fastchess, *theirs)
 
 
-def compare_results(bench: Bench) -> None:
-    ours, theirs = both(bench, 60, (5, 4))
-    our_games, their_games = games(bench.folder / "ours.pgn"), games(bench.folder / "theirs.pgn")
-    bench.report(
-        "depth 5 against 4: games equal to fastchess's, of 120", len(set(our_games) & set(their_games)), at_least=120
-    )
-    summary = ours.json()
-    pairing = summary["pairings"][0]
+def count_equal_figures(rating: Any, llr: float, printed: str) -> int:
     figures = [
-        f"Elo: {pairing['elo']:.2f} +/- {pairing['elo_error']:.2f}",
-        f"nElo: {pairing['nelo']:.2f} +/- {pairing['nelo_error']:.2f}",
-        f"LOS: {100 * pairing['los']:.2f} %",
-        f"Ptnml(0-2): {pairing['pentanomial']}",
-        f"LLR: {summary['sprt']['llr']:.2f} ",
+        f"Elo: {rating['elo']:.2f} +/- {rating['elo_error']:.2f}",
+        f"nElo: {rating['nelo']:.2f} +/- {rating['nelo_error']:.2f}",
+        f"LOS: {100 * rating['los']:.2f} %",
+        f"Ptnml(0-2): {rating['pentanomial']}",
+        f"LLR: {llr:.2f} ",
     ]
-    bench.report(
-        "  Elo, nElo, LOS, pentanomial and LLR equal to its, of 5",
-        sum(f in theirs.out for f in figures),
-        at_least=5,
-    )
-    bench.ours("list --set dfrc --sample 2 -o book-960.pgn")
-    engine = ["-engine", f"cmd={bench.stockfish}", "depth=1"]
-    book = "-variant fischerandom -openings file=book-960.pgn format=pgn -rounds 2".split()
-    played = bench.run(bench.options.fastchess, *engine, "name=A", *engine, "name=B", *book).out
-    bench.report("  games that it plays from our PGN book, of 4", played.count("Finished game"), at_least=4)
+    return sum(figure in printed for figure in figures)
 
 
-def compare_speed(bench: Bench) -> None:
-    ours, theirs = zip(*(both(bench, 250, (1, 1)) for _ in range(5)), strict=True)
+def compare_results(bench: Bench, book: tuple[str, str], model: str) -> None:
+    test = f"elo0=0 elo1=3 alpha=0.05 beta=0.10 model={model}"
+    ours, theirs = both(bench, book, 60, (5, 4), (f"--sprt '{test}'", f"-sprt {test}"))
+    same = set(games(bench.folder / "ours.pgn")) & set(games(bench.folder / "theirs.pgn"))
+    bench.report(f"{book[0]}, {model} bounds: games equal to fastchess's, of 120", len(same), at_least=120)
+    summary = ours.json()
+    state = summary["sprt"]
+    equal = count_equal_figures(summary["pairings"][0], state["llr"], theirs.out)
+    equal += f"({state['lower']:.2f}, {state['upper']:.2f})" in theirs.out
+    bench.report("  Elo, nElo, LOS, pentanomial, LLR and its bounds equal to its, of 6", equal, at_least=6)
+    rows = bench.ours(f"results theirs.pgn --by player --sprt '{test}' --format json").json()
+    (row,) = (row for row in rows if row["player"] == "A")
+    bench.report("  the first five from its own PGN", count_equal_figures(row, row["llr"], theirs.out), at_least=5)
+
+
+def write_classical_book(bench: Bench) -> None:
+    """Random openings, in which each side castles as soon as it can."""
+    chance, lines = random.Random(bench.options.seed), []
+    for _ in range(60):
+        board = chess.Board()
+        for move in "e4 e5 Nf3 Nc6 Bc4 Bc5".split():
+            board.push_san(move)
+        for _ in range(chance.randint(3, 6)):
+            quiet = [move for move in board.legal_moves if board.piece_type_at(move.from_square) == chess.PAWN]
+            board.push(chance.choice(list(board.generate_castling_moves()) * 9 + quiet))
+        lines.append(str(chess.pgn.Game.from_board(board)))
+    (bench.folder / CLASSICAL[0]).write_text("\n\n".join(lines) + "\n")
+
+
+def compare_speed(bench: Bench, what: str, flags: tuple[str, str], at_most: float) -> None:
+    ours, theirs = zip(*(both(bench, DOUBLE_STARTS, 250, (1, 1), flags) for _ in range(5)), strict=True)
     plies = [
         sum(map(int, re.findall(r'PlyCount "(\d+)"', (bench.folder / name).read_text())))
         for name in ("ours.pgn", "theirs.pgn")
     ]
     for name, runs, count in zip(("ours", "fastchess"), (ours, theirs), plies, strict=True):
-        bench.report(
-            f"depth 1, {name}: µs of own CPU for a ply", 1e6 * median_of(runs, lambda usage: usage.own_cpu) / count
-        )
-        bench.report("  games a second", 500 / median_of(runs, lambda usage: usage.seconds))
+        own_cpu = median_of(runs, lambda usage: usage.own_cpu)
+        bench.report(f"{what}, {name}: µs of own CPU for a ply", 1e6 * own_cpu / count)
     rounds = list(zip(ours, theirs, strict=True))
     cpu = statistics.median(a.own_cpu / plies[0] / (b.own_cpu / plies[1]) for a, b in rounds)
-    bench.report("ratio of CPU for a ply", cpu, at_most=0.3)
-    bench.report("ratio of games a second", statistics.median(b.seconds / a.seconds for a, b in rounds), at_least=1.2)
+    bench.report("  ratio of CPU for a ply", cpu, at_most=at_most)
+    bench.report("  ratio of games a second", statistics.median(b.seconds / a.seconds for a, b in rounds), at_least=1.2)
 
 
 def run(bench: Bench) -> None:
@@ -84,9 +103,10 @@ def run(bench: Bench) -> None:
     bench.report("12 timed Armageddon games against Ethereal: forfeits", summary["forfeits"], at_most=0)
     bench.report("  draws", summary["by_colour"]["draws"], at_most=0)
     if bench.has("fastchess"):
-        bench.ours(
-            f"eval --set dfrc --sample 250 --seed {bench.options.seed} --nodes 1k -o book-960.epd --engine",
-            bench.stockfish,
-        )
-        compare_results(bench)
-        compare_speed(bench)
+        line = f"eval --set dfrc --sample 250 --seed {bench.options.seed} --nodes 1k -o {DOUBLE_STARTS[0]} --engine"
+        bench.ours(line, bench.stockfish)
+        write_classical_book(bench)
+        compare_results(bench, DOUBLE_STARTS, "normalized")
+        compare_results(bench, CLASSICAL, "logistic")
+        compare_speed(bench, "depth 1", ("", ""), 0.3)
+        compare_speed(bench, "with logs", ("--log ours.log", "-log file=theirs.log engine=true"), 0.5)

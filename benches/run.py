@@ -14,6 +14,7 @@ import books
 import endgames
 import evaluation
 import forecasts
+import interruptions
 import judging
 import matches
 import results
@@ -26,6 +27,7 @@ from bench import ROOT, Bench
 SECTIONS = {
     "evaluation": evaluation.run,
     "matches": matches.run,
+    "interruptions": interruptions.run,
     "judging": judging.run,
     "scale": scale.run,
     "selection": selection.run,

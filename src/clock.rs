@@ -54,6 +54,11 @@ impl TimeControl {
         TimeControl { moves: (moves > 0).then_some(moves), ..self }
     }
 
+    /// All the time that a player gets for so many moves.
+    pub(crate) fn for_game(self, moves: u32) -> Duration {
+        self.time * self.moves.map_or(1, |period| moves.div_ceil(period)) + self.increment * moves
+    }
+
     pub(crate) fn start(self) -> Clock {
         // The first move has its increment too, as in other match runners.
         Clock {

@@ -98,7 +98,9 @@ pub use band::{Band, BandError, Side};
 pub use clock::TimeControl;
 pub use engine::{EngineError, EngineSpec, Fault, SpecError};
 pub use evaluate::{EvaluateError, Evaluator, Failure, Order, Progress, Results};
-pub use formats::{Exporter, Format, Output, ReadError, read_starts, read_starts_with_notes};
+pub use formats::{
+    Exporter, Format, Output, ReadError, VariantTag, read_starts, read_starts_with_notes,
+};
 pub use limit::Limit;
 pub use record::{Evaluation, Iteration, Row};
 pub use rules::{Ending, IllegalMove, Reason, Referee, RuleSet, Rules, Stalemate};

@@ -3,7 +3,10 @@
 pub(crate) use scheduling::{allowed_cpus, keep_to_cpu};
 #[cfg(feature = "cli")]
 pub(crate) use system::termination;
-pub(crate) use system::{ProcessGroup, file_version, may_be_terminated, use_ordinary_permissions};
+pub(crate) use system::{
+    ProcessGroup, file_version, is_same_file, may_be_terminated, use_ordinary_permissions,
+    we_and_owner,
+};
 
 #[cfg(unix)]
 mod system {
@@ -11,6 +14,7 @@ mod system {
     use std::io;
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::path::Path;
     use std::process::{Child, Command, ExitStatus, Stdio};
 
     /// A process group that dies when this is dropped, or when we die, even by SIGKILL.
@@ -54,12 +58,26 @@ mod system {
 
         let mut interrupt = signal(SignalKind::interrupt())?;
         let mut terminate = signal(SignalKind::terminate())?;
+        // Under nohup a closed terminal must not end the work.
+        let mut hangup =
+            (!is_ignored(libc::SIGHUP)).then(|| signal(SignalKind::hangup())).transpose()?;
         Ok(async move || {
             tokio::select! {
+                Some(()) = async { hangup.as_mut()?.recv().await } => 129,
                 _ = interrupt.recv() => 130,
                 _ = terminate.recv() => 143,
             }
         })
+    }
+
+    #[cfg(feature = "cli")]
+    fn is_ignored(signal: libc::c_int) -> bool {
+        // SAFETY: with no new action this only fills in the old one, which is plain data.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &raw mut action);
+            action.sa_sigaction == libc::SIG_IGN
+        }
     }
 
     /// Whether a process ended as it would when asked to by a signal, caught or not.
@@ -71,6 +89,20 @@ mod system {
     /// Numbers that change whenever a file is written or replaced, even if its date is set back.
     pub(crate) fn file_version(file: &Metadata) -> [i64; 3] {
         [file.ino().cast_signed(), file.ctime(), file.ctime_nsec()]
+    }
+
+    /// Whether `path` still leads to an open file.
+    pub(crate) fn is_same_file(path: &Path, open: &std::fs::File) -> bool {
+        let id = |file: Metadata| (file.dev(), file.ino());
+        path.metadata().is_ok_and(|found| open.metadata().is_ok_and(|open| id(open) == id(found)))
+    }
+
+    /// The ids of this process's user and of a file's owner, where users have ids.
+    pub(crate) fn we_and_owner(path: &Path) -> Vec<u32> {
+        // SAFETY: getuid touches no memory, and cannot fail.
+        let ours = unsafe { libc::getuid() };
+        let owner = path.metadata().ok().map(|file| file.uid()).filter(|&owner| owner != ours);
+        owner.into_iter().chain([ours]).collect()
     }
 
     /// Gives a temporary file the permissions of an ordinary new one, not private ones.
@@ -109,6 +141,15 @@ mod system {
 
     pub(crate) fn file_version(_: &std::fs::Metadata) -> [i64; 3] {
         [0; 3]
+    }
+
+    /// Windows replaces no file that is open.
+    pub(crate) fn is_same_file(path: &std::path::Path, _: &std::fs::File) -> bool {
+        path.is_file()
+    }
+
+    pub(crate) fn we_and_owner(_: &std::path::Path) -> Vec<u32> {
+        Vec::new()
     }
 
     pub(crate) fn use_ordinary_permissions(_: &mut tempfile::Builder<'_, '_>) {}

@@ -47,7 +47,7 @@ pub(crate) fn counted(number: impl TryInto<u64>, noun: &str) -> String {
     let number = grouped(number);
     let ending = match noun {
         _ if number == "1" => "",
-        _ if noun.ends_with("ch") => "es",
+        _ if noun.ends_with("ch") || noun.ends_with("sh") => "es",
         _ => "s",
     };
     format!("{number} {noun}{ending}")

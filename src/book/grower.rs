@@ -74,7 +74,7 @@ impl<'a> Grower<'a> {
         Ok(grower)
     }
 
-    /// Win chances and errors are read off the positions after every first move of some starts.
+    /// Win chances are read off the positions after every first move of some starts.
     async fn find_window(&mut self) -> Result<(), EvaluateError> {
         let mut examples = Vec::new();
         if self.config.band.needs_win_chances() {

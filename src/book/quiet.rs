@@ -6,6 +6,8 @@ use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Move, Position, Role, Square};
 
+use crate::start::legal_steps;
+
 pub(super) fn zobrist(position: &Chess) -> u64 {
     position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
 }
@@ -51,11 +53,10 @@ fn pawns(role: Role) -> i32 {
 pub(super) fn repeats(position: &Chess, line: &[UciMove], seen: &[u64]) -> bool {
     let (mut position, mut seen): (_, HashSet<u64>) =
         (position.clone(), seen.iter().copied().chain([zobrist(position)]).collect());
-    let hashes = line.iter().map_while(|step| {
-        position.play_unchecked(step.to_move(&position).ok()?);
-        Some(zobrist(&position))
-    });
-    hashes.into_iter().any(|hash| !seen.insert(hash))
+    legal_steps(&position, line.iter().copied()).any(|played| {
+        position.play_unchecked(played);
+        !seen.insert(zobrist(&position))
+    })
 }
 
 #[cfg(test)]

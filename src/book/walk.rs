@@ -21,8 +21,10 @@ const FASTEST_PACE: f64 = 0.8;
 /// What a move before the last may seem to give away.
 const PLAUSIBLE: f64 = 0.85;
 
-/// The random moves that are tried at each ply but the last, before the engine's own.
+/// The random moves that are tried at each ply but the last, before the engine's own. The side that
+/// has to give ground gets more, since there the engine's move is of no use.
 const RANDOM_TRIES: usize = 4;
+const TRIES_TO_GIVE_GROUND: usize = 10;
 /// The aim lies this far inside a band that is open or wide, in centipawns.
 const INSIDE_EDGE: f64 = 25.0;
 
@@ -35,8 +37,7 @@ pub(super) struct Walk {
     /// The most that each move is planned to give away.
     pace: f64,
     plies_left: u32,
-    /// How many more it may take.
-    spare_plies: u32,
+
     here: Node,
     /// What the move to here seemed to give away.
     last_loss: f64,
@@ -90,23 +91,20 @@ impl Walk {
         margin: u32,
         mut random: Random,
     ) -> Option<Walk> {
-        let (here, margin, most_plies) =
-            (Node::new(start, found)?, f64::from(margin), *plies.end());
+        let (here, margin) = (Node::new(start, found)?, f64::from(margin));
         let plans = itertools::iproduct!(plies, &window.0).map(|(plies, range)| {
             let aim = aim_in(range, here.value);
             (plies, aim, needed_pace(here.value, aim, here.at.turn(), plies))
         });
         let plans: Vec<_> = plans.filter(|&(.., pace)| pace <= FASTEST_PACE * margin).collect();
-        // Walks often run long, so the shorter of two draws spreads the lengths more evenly.
-        let [first, second] = [(); 2].map(|()| plans.get(random.below(plans.len().max(1))));
-        let &(plies_left, aim, pace) = std::cmp::min_by_key(first?, second?, |plan| plan.0);
+        let &(plies_left, aim, pace) = plans.get(random.below(plans.len().max(1)))?;
         let mut walk = Walk {
             random,
             margin,
             aim,
             pace: pace.max(USUAL_PACE * margin),
             plies_left,
-            spare_plies: most_plies - plies_left,
+
             here,
             last_loss: 0.0,
             seen: Vec::new(),
@@ -126,9 +124,11 @@ impl Walk {
         moves.sort_by_cached_key(UciMove::to_string);
         let shuffled =
             self.random.order(moves.len(), moves.len()).into_iter().map(|place| moves[place]);
+        let gives_ground = for_side(at.turn(), self.here.value - self.aim) > 0.0;
+        let tries = if gives_ground { TRIES_TO_GIVE_GROUND } else { RANDOM_TRIES };
         let moves: Vec<UciMove> = match self.is_at_last_ply() {
             true => shuffled.collect(),
-            false => shuffled.take(RANDOM_TRIES).chain(self.here.best).unique().collect(),
+            false => shuffled.take(tries).chain(self.here.best).unique().collect(),
         };
         let is_fit = |next: &Chess| {
             !self.seen.contains(&zobrist(next)) && (!self.is_at_last_ply() || is_quiet(next))
@@ -169,11 +169,7 @@ impl Walk {
     /// By how many centipawns a move the aim would be out of reach from `next`, if this is
     /// positive.
     fn shortfall(&self, next: &Node) -> f64 {
-        self.shortfall_with(next, self.plies_left)
-    }
-
-    fn shortfall_with(&self, next: &Node, plies_left: u32) -> f64 {
-        match plies_left - 1 {
+        match self.plies_left - 1 {
             1 => {
                 let loss = for_side(next.at.turn(), next.value - self.aim);
                 (loss - self.pace).max(-loss)
@@ -183,7 +179,7 @@ impl Walk {
     }
 
     /// Moves on to the candidate if what was `found` there keeps it on course. If no candidate
-    /// does, it takes the nearest to that, and allows itself a ply more.
+    /// does, it takes the nearest to that, as long as the margin leaves the aim within reach.
     pub(super) fn step(&mut self, found: Option<&Evaluation>) {
         let next = self.pass().zip(found).and_then(|(next, found)| Node::new(next, found));
         let plausible = next.filter(|next| self.is_plausible(next.value, PLAUSIBLE * self.margin));
@@ -192,32 +188,17 @@ impl Walk {
         else {
             return;
         };
-        if self.seen.len() == 1 {
-            self.make_room_for(&next);
-        }
-        if self.shortfall(&next) <= 0.0 {
-            self.plies_left -= 1;
-        } else if !self.untried.is_empty() {
+        let shortfall = self.shortfall(&next);
+        if shortfall > 0.0 && !self.untried.is_empty() {
             self.second_choice = Some(next);
             return;
-        } else if self.spare_plies > 0 {
-            self.spare_plies -= 1;
-        } else if self.shortfall(&next) <= self.margin - self.pace {
-            self.plies_left -= 1;
-        } else {
+        }
+        if shortfall > self.margin - self.pace {
             return;
         }
+        self.plies_left -= 1;
         (self.last_loss, self.here) = (self.loss(next.value), next);
         self.choose_moves();
-    }
-
-    /// Takes up to two plies more if that puts a first move on course. Otherwise every short opening
-    /// would begin with one of the best moves.
-    fn make_room_for(&mut self, first: &Node) {
-        let fits = |extra: &u32| self.shortfall_with(first, self.plies_left + extra) <= 0.0;
-        let extra = (0..=self.spare_plies.min(2)).find(fits).unwrap_or_default();
-        self.plies_left += extra;
-        self.spare_plies -= extra;
     }
 
     /// Whether it may end at `last`, where a full search `found` this.

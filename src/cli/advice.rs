@@ -187,6 +187,7 @@ impl Advice for ConfigError {
                 format!("{self}, so --draw would be wrong; use --max-moves or --tablebase")
             }
             ConfigError::OneColourTimed => format!("{self}; give both --white-tc and --black-tc"),
+            ConfigError::NeedsChess960 => format!("{self}; leave out --variant"),
             ConfigError::Empty | ConfigError::ResignAtZero => self.to_string(),
         }
     }
@@ -204,7 +205,8 @@ impl Advice for PlayError {
             PlayError::Store(error) => error.advise(),
             PlayError::Tables(error) => error.advise(),
             PlayError::Thread(_) => format!("{self}; lower -j"),
-            PlayError::Syzygy(..) | PlayError::NoMultiPv(_) => self.to_string(),
+            PlayError::Strict(_) => format!("{self}. The same command plays on from there"),
+            PlayError::Syzygy(..) | PlayError::NoMultiPv(_) | PlayError::Log(_) => self.to_string(),
         }
     }
 
@@ -269,6 +271,7 @@ impl Advice for ClusterError {
 pub(super) fn for_match(warning: &MatchWarning, is_varied: bool) -> String {
     match warning {
         MatchWarning::Engine(_) => format!("warning: {warning}"),
+        MatchWarning::NewMatch { .. } | MatchWarning::AsFirstRelease => format!("note: {warning}"),
         MatchWarning::CopiedPairs(_) => format!("warning: {warning}; add --vary 8"),
         MatchWarning::CopiedGames if is_varied => {
             format!("warning: {warning}; add --vary-each-game")

@@ -79,7 +79,8 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let mut work = args.work.begin_book(&config).await?;
     let mut bar = ProgressBar::new("Growing openings", 0, config.wanted());
     let mut book = grow(&mut work.evaluator, &work.starts, work.limit, &config, |found| {
-        bar.advance(found, String::new)
+        work.shard.iter().for_each(|shard| shard.found_openings(found));
+        bar.advance(found);
     })
     .await?;
     drop(bar);

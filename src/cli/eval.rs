@@ -1,7 +1,7 @@
 use super::flags::{BookFlags, LineFlags, announce_lines};
 use super::work::WorkFlags;
 use super::{histogram, outlook};
-
+use crate::evaluate::Results;
 use crate::limit::parse_count;
 use crate::text::{counted, grouped};
 
@@ -31,17 +31,14 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let mut work = args.work.begin(None).await?;
     let all = work.evaluator.evaluate(&work.starts, work.limit).await?;
     let mut written = all.clone();
-    if let Some(playable) = args.lines.playable() {
-        work.evaluator
-            .add_lines(&mut written, playable.moves.max(args.lines.lines.unwrap_or_default()))
-            .await?;
-        work.evaluator.keep_playable(&mut written, playable).await?;
-        note!("Left out {} without {playable}.", counted(all.len() - written.len(), "start"));
-    }
-    written.sort(args.work.sort);
-    written.truncate(args.count.unwrap_or(usize::MAX));
-    if let Some(count) = args.lines.lines.filter(|_| written.lines_settings().is_none()) {
-        work.evaluator.add_lines(&mut written, count).await?;
+    let cut = |results: &mut Results| {
+        results.sort(args.work.sort);
+        results.truncate(args.count.unwrap_or(usize::MAX));
+    };
+    let playable = args.lines.playable();
+    let unplayable = work.evaluator.narrow(&mut written, playable, args.lines.lines, cut).await?;
+    if let Some(playable) = playable {
+        note!("Left out {} without {playable}.", counted(unplayable, "start"));
     }
     destination.write_results(&written)?;
     announce_lines(&written)?;

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. The first lets engine work save its results; the second ends at once.
+//! Ctrl-C, SIGTERM and SIGHUP. The first lets engine work save its results; the second ends at once.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::time::Duration;
@@ -12,6 +12,7 @@ use super::exit::Interrupted;
 const WIND_DOWN: Duration = Duration::from_secs(3);
 
 static CAN_WIND_DOWN: AtomicBool = AtomicBool::new(false);
+static MAY_TAKE_LONG: AtomicBool = AtomicBool::new(false);
 static STATUS: AtomicU8 = AtomicU8::new(0);
 static SIGNALLED: Notify = Notify::const_new();
 
@@ -32,13 +33,22 @@ pub(super) fn listen() -> anyhow::Result<()> {
             if CAN_WIND_DOWN.load(Ordering::SeqCst) {
                 STATUS.store(status, Ordering::SeqCst);
                 SIGNALLED.notify_one();
-                let _ = tokio::time::timeout(WIND_DOWN, next_signal()).await;
+                let is_slow = tokio::time::timeout(WIND_DOWN, next_signal()).await.is_err();
+                if is_slow && MAY_TAKE_LONG.load(Ordering::SeqCst) {
+                    note!("Still writing the results. A second Ctrl-C ends at once, and leaves them in the store.");
+                    next_signal().await;
+                }
             }
             crate::formats::remove_unfinished();
             std::process::exit(status.into());
         });
     });
     is_ready.recv().map_err(|_| anyhow::anyhow!("cannot listen for signals"))
+}
+
+/// From now on only a second signal cuts the winding down short.
+pub(super) fn wait_for_outputs() {
+    MAY_TAKE_LONG.store(true, Ordering::SeqCst);
 }
 
 /// Runs `work` until it ends or a signal comes. Dropping it then saves results and kills engines.

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::flags::{OutputFlags, RuleFlags, SearchFlags, ShardFlag, StartFlags, StoreFlag};
+use super::exit::wrong_call;
+use super::flags::{
+    OutputFlags, PgnFlags, RuleFlags, SearchFlags, ShardFlag, StartFlags, StoreFlag,
+};
 use crate::clock::TimeControl;
-use crate::engine::EngineSpec;
+use crate::cluster::Job;
+use crate::engine::{EngineSettings, EngineSpec};
 use crate::limit::parse_count;
-use crate::play::{MatchConfig, Streak, Variety};
+use crate::play::{MatchConfig, Streak, Variant, Variety};
 use crate::stats::Sprt;
 
 /// Play engine games from starts; one engine means self-play
@@ -20,17 +24,21 @@ use crate::stats::Sprt;
 )]
 pub(super) struct Args {
     /// A player: a profile, profile file or program, then any of ,name=X ,nodes=N ,depth=D ,tc=T
-    /// ,option.Hash=64. With extreme: in front, it plays through `fractal960 uci` and knows the
+    /// ,option.Hash=64 ,dir=PATH ,env.NAME=VALUE ,restart=on. With extreme: in front, it plays through `fractal960 uci` and knows the
     /// rules in force [default: stockfish]
     #[arg(long = "engine", value_name = "SPEC")]
     engines: Vec<EngineSpec>,
+    /// Settings for every engine that lacks its own, such as tc=10+0.1,option.Hash=16
+    #[arg(long, value_name = "SETTINGS", num_args = 1..)]
+    each: Vec<String>,
     /// The first engine meets each of the others, instead of all meeting all
     #[arg(long)]
     gauntlet: bool,
     /// Colour-reversed pairs of games for each pairing [default: one for each start]
     #[arg(long, value_name = "N", value_parser = parse_count::<u32>)]
     pairs: Option<u32>,
-    /// Stop once the first engine's normalised Elo is shown to be ELO0 or ELO1, at 5% risk each way
+    /// Stop once the first engine's normalised Elo is shown to be ELO0 or ELO1. Add any of
+    /// ,alpha=0.05 ,beta=0.05 ,model=logistic
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// Open each pair with N plies drawn from the moves that the first engine thinks nearly best
@@ -42,6 +50,15 @@ pub(super) struct Args {
     /// Draw an opening for each game, not each pair: in self-play that doubles the distinct games
     #[arg(long, requires = "vary")]
     vary_each_game: bool,
+    /// What engines are told that they play [default: standard, unless a start needs chess960]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    variant: Option<Variant>,
+    /// Stop after the first game with a forfeit, a clock overrun or an illegal PV
+    #[arg(long)]
+    strict: bool,
+    /// Append all UCI traffic and the engines' stderr to this file
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub log: Option<PathBuf>,
     /// Play the match again, although the store holds it
     #[arg(long)]
     fresh: bool,
@@ -80,13 +97,21 @@ pub(super) struct Args {
     /// End games of up to four men by the tables that `tablebase build` makes, under any rules
     #[arg(long, help_heading = "Adjudication")]
     tablebase: bool,
-    /// Write the games to this file, in schedule order
+    /// Write the games to this file as they end
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub pgn: Option<PathBuf>,
+    #[command(flatten)]
+    pub style: PgnFlags,
+    /// Add a table by start to the text summary, however long it is
+    #[arg(long, help_heading = "Output")]
+    pub by_start: bool,
     #[command(flatten)]
     pub output: OutputFlags,
     #[command(flatten)]
     shard: ShardFlag,
+    /// Play as release 0.1.0 did, for the missing shards of a match that it began
+    #[arg(long, conflicts_with = "variant", help_heading = "Cluster")]
+    as_first_release: bool,
 }
 
 impl Args {
@@ -97,7 +122,17 @@ impl Args {
         } else {
             self.engines.clone()
         };
+        let each = (!self.each.is_empty()).then(|| self.each.join(",").parse::<EngineSettings>());
+        let each = each.transpose().or_else(|error| wrong_call(format!("--each: {error}")))?;
+        let engines = engines
+            .into_iter()
+            .map(|spec| each.iter().fold(spec, |spec, each| each.applied_to(spec)));
+        let is_of_old_job =
+            self.shard.shard.is_some() && Job::first_release_owns(&self.store.location().path()?);
         let config = MatchConfig {
+            variant: self.variant,
+            strict: self.strict,
+            as_first_release: self.as_first_release || is_of_old_job,
             starts_name: self.starts.name(),
             starts_in_set_order: !self.starts.lists_starts(),
             pairs: self.pairs,

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::ratings::{elo, write_crosstable, write_pairing, write_test};
 use crate::formats::{Cell, Format, Records};
-use crate::play::Summary;
-use crate::stats::{ColourSummary, Rating, SprtState, Standing, StartSummary};
-use crate::text::{counted, grouped};
+use crate::play::{EngineSummary, Summary};
+use crate::stats::{ColourSummary, Standing, StartSummary};
+use crate::text::{counted, grouped, one_line};
 
-/// A longer list belongs in a file.
-const STARTS_SHOWN: usize = 80;
+/// A longer table by start would push the verdict off the screen.
+const STARTS_SHOWN: usize = 12;
 pub(super) const START_COLUMNS: &[&str] = &[
     "id",
     "fen",
@@ -27,7 +28,12 @@ pub(super) const START_COLUMNS: &[&str] = &[
     "decisive_high",
 ];
 
-pub(super) fn write(out: &mut dyn Write, summary: &Summary, format: Format) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut dyn Write,
+    summary: &Summary,
+    format: Format,
+    by_start: bool,
+) -> io::Result<()> {
     match format {
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(summary)?),
         Format::Csv | Format::Jsonl => {
@@ -35,7 +41,7 @@ pub(super) fn write(out: &mut dyn Write, summary: &Summary, format: Format) -> i
             summary.by_start.iter().try_for_each(|start| records.write(&start_cells(start)))?;
             records.finish().map(drop)
         }
-        _ => write_text(out, summary),
+        _ => write_text(out, summary, by_start),
     }
 }
 
@@ -53,17 +59,22 @@ fn counts(results: &ColourSummary) -> [Cell; 5] {
         .map(Cell::from)
 }
 
-fn write_text(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    write_starts(out, summary)?;
-    let players = if let [only] = &summary.players[..] {
-        format!("{only} against itself")
-    } else {
-        summary.players.join(", ")
+fn write_text(out: &mut dyn Write, summary: &Summary, by_start: bool) -> io::Result<()> {
+    write_verdict(out, summary)?;
+    write_faults(out, summary)?;
+    let players = match &summary.players[..] {
+        [only] => format!("{only} against itself"),
+        all => all.join(", "),
+    };
+    let games = match summary.games < summary.scheduled_games {
+        true => {
+            format!("{} of {}", grouped(summary.games), counted(summary.scheduled_games, "game"))
+        }
+        false => counted(summary.games, "game"),
     };
     writeln!(
         out,
-        "{players}: {}, {} distinct; rules: {}\n",
-        counted(summary.games, "game"),
+        "\n{players}: {games}, {} distinct; rules: {}\n",
         grouped(summary.distinct_games),
         summary.rules
     )?;
@@ -71,30 +82,14 @@ fn write_text(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         write_standings(out, &summary.standings)?;
         writeln!(out)?;
     }
-    for pairing in &summary.pairings {
-        writeln!(
-            out,
-            "{} against {}, from {}:",
-            pairing.player,
-            pairing.opponent,
-            counted(pairing.pentanomial.pairs(), "distinct pair")
-        )?;
-        writeln!(out, "  {}, pentanomial {:?}", rating(pairing.rating), pairing.pentanomial.0)?;
-    }
-    if let Some(state) = summary.sprt {
-        let verdict = state
-            .accepted
-            .map_or("undecided".into(), |hypothesis| format!("{hypothesis} accepted"));
-        writeln!(
-            out,
-            "SPRT [{}, {}]: {}, {verdict}",
-            state.hypotheses.elo0,
-            state.hypotheses.elo1,
-            llr(state)
-        )?;
+    write_speeds(out, &summary.engines)?;
+    if summary.pairings.len() > 1 {
+        summary.pairings.iter().try_for_each(|pairing| write_pairing(out, pairing))?;
     }
     let colours = &summary.by_colour;
-    writeln!(out, "By colour: {}; White scores {}", by_colour(colours), colours.white_score)?;
+    if !summary.pairings.is_empty() {
+        write_colours(out, colours)?;
+    }
     writeln!(out, "Decisive on the board: {}", colours.decisive)?;
     let endings = summary.endings.iter().sorted_by_key(|&(_, count)| std::cmp::Reverse(count));
     writeln!(
@@ -103,7 +98,80 @@ fn write_text(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         endings.map(|(ending, count)| format!("{ending} {count}")).join(", ")
     )?;
     writeln!(out, "Forfeits: {}", summary.forfeits)?;
-    writeln!(out, "Intervals are 95%, and count each distinct game once.")
+    writeln!(out, "Intervals are 95%, and count each distinct game once.")?;
+    match summary.by_start.len() {
+        starts if by_start || starts <= STARTS_SHOWN => write_starts(out, summary),
+        starts => writeln!(out, "--by-start adds a table of the {}.", counted(starts, "start")),
+    }
+}
+
+fn write_verdict(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    if let Some(state) = summary.sprt {
+        write_test(out, &summary.players[0], state)?;
+    }
+    if summary.out_of_games {
+        writeln!(
+            out,
+            "  It ended there, since further games would only be copies; give it more starts or --vary."
+        )?;
+    }
+    match &summary.pairings[..] {
+        [] => write_colours(out, &summary.by_colour),
+        [only] => write_pairing(out, only),
+        all => write_crosstable(out, &summary.ratings, all),
+    }
+}
+
+fn write_colours(out: &mut dyn Write, colours: &ColourSummary) -> io::Result<()> {
+    writeln!(out, "By colour: {}; White scores {}", by_colour(colours), colours.white_score)
+}
+
+/// Whose faults there were; `None` if there were none.
+fn faults(summary: &Summary) -> Option<String> {
+    let faulty = summary.engines.iter().filter(|engine| !engine.faults.is_empty());
+    Some(faulty.map(|engine| format!("{} had {}", engine.player, engine.faults)).join("; "))
+        .filter(|all| !all.is_empty())
+}
+
+fn write_faults(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    writeln!(out, "Faults: {}", faults(summary).as_deref().unwrap_or("none"))?;
+    if summary.forfeits > 0 {
+        let (forfeits, games) = (grouped(summary.forfeits), counted(summary.games, "game"));
+        writeln!(
+            out,
+            "  {forfeits} of {games} ended by a fault, and so say nothing of playing strength. They are counted above."
+        )?;
+    }
+    summary.fault_reports.iter().try_for_each(|folder| {
+        writeln!(out, "  Reports, with commands to repeat them: {}", one_line(folder))
+    })
+}
+
+fn write_speeds(out: &mut dyn Write, engines: &[EngineSummary]) -> io::Result<()> {
+    let columns = ["player", "depth", "seldepth", "nodes a move", "ms a move", "nodes a second"];
+    let mut records = Records::new(&mut *out, Format::Table, &columns)?;
+    let tenths = |figure: Option<f64>| Cell::from(figure.map(|figure| format!("{figure:.1}")));
+    let whole =
+        |figure: Option<f64>| Cell::from(figure.map(|figure| grouped(figure.round() as u64)));
+    for (place, engine) in engines.iter().enumerate() {
+        let compared =
+            engine.nps.zip(engines[0].nps).filter(|&(_, first)| place > 0 && first > 0.0);
+        records.write(&[
+            engine.player.clone().into(),
+            tenths(engine.depth),
+            tenths(engine.seldepth),
+            whole(engine.nodes_per_move),
+            tenths(engine.ms_per_move),
+            match compared {
+                Some((nps, first)) => {
+                    format!("{} ({:+.1}%)", whole(engine.nps), 100.0 * (nps / first - 1.0)).into()
+                }
+                None => whole(engine.nps),
+            },
+        ])?;
+    }
+    records.finish()?;
+    writeln!(out)
 }
 
 fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
@@ -117,8 +185,9 @@ fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         "white scores",
         "decisive",
     ];
-    let mut records = Records::new(&mut *out, Format::Table, columns)?;
-    for start in summary.by_start.iter().take(STARTS_SHOWN) {
+    writeln!(out)?;
+    let mut records = Records::new(out, Format::Table, columns)?;
+    for start in &summary.by_start {
         let shares = [start.results.white_score, start.results.decisive]
             .map(|share| share.to_string().into());
         records.write(
@@ -129,15 +198,7 @@ fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
                 .collect_vec(),
         )?;
     }
-    records.finish()?;
-    if summary.by_start.len() > STARTS_SHOWN {
-        writeln!(
-            out,
-            "... and {} more; --format csv lists all",
-            grouped(summary.by_start.len() - STARTS_SHOWN)
-        )?;
-    }
-    writeln!(out)
+    records.finish().map(drop)
 }
 
 pub(super) fn write_standings(out: &mut dyn Write, standings: &[Standing]) -> io::Result<()> {
@@ -159,44 +220,23 @@ pub(super) fn write_standings(out: &mut dyn Write, standings: &[Standing]) -> io
     records.finish().map(drop)
 }
 
-fn with_error(figure: Option<f64>, error: Option<f64>) -> String {
-    match (figure, error) {
-        (Some(figure), Some(error)) => format!("{figure:+.2} ± {error:.2}"),
-        (Some(figure), None) => format!("{figure:+.2} (no interval yet)"),
-        (None, _) => "unbounded".into(),
-    }
-}
-
-fn rating(rating: Rating) -> String {
-    let los = rating.los.map_or("unknown".into(), |los| format!("{:.2}%", 100.0 * los));
-    format!(
-        "Elo {}, normalised Elo {}, LOS {los}",
-        with_error(rating.elo, rating.elo_error),
-        with_error(rating.nelo, rating.nelo_error)
-    )
-}
-
-fn llr(state: SprtState) -> String {
-    format!("LLR {:.2} ({:.2}, {:.2})", state.llr, state.lower, state.upper)
-}
-
 fn by_colour(results: &ColourSummary) -> String {
     format!("White {}, drawn {}, Black {}", results.white_wins, results.draws, results.black_wins)
 }
 
-/// The standings in one line, for the progress bar.
-pub(super) fn live(summary: &Summary) -> String {
-    let points = summary
-        .standings
-        .iter()
-        .map(|standing| format!("{} {}", standing.player, standing.points))
-        .join(", ");
-    match (&summary.pairings[..], summary.sprt) {
-        ([], _) => by_colour(&summary.by_colour),
-        (_, Some(state)) => format!("{points}, {}", llr(state)),
-        ([only], _) => {
-            format!("{points}, Elo {}", with_error(only.rating.elo, only.rating.elo_error))
-        }
-        _ => points,
-    }
+/// Where the match stands, in short phrases.
+pub(super) fn live(summary: &Summary) -> Vec<String> {
+    let points =
+        summary.standings.iter().map(|standing| format!("{} {}", standing.player, standing.points));
+    let mut phrases = match &summary.pairings[..] {
+        [] => vec![by_colour(&summary.by_colour)],
+        [only] => vec![
+            format!("{}: {}", only.player, elo(only)),
+            format!("pentanomial {:?}", only.pentanomial.0),
+        ],
+        _ => vec![points.format(", ").to_string()],
+    };
+    phrases.extend(summary.sprt.map(|state| state.to_string()));
+    phrases.push(faults(summary).unwrap_or("no faults".into()));
+    phrases
 }

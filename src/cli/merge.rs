@@ -25,7 +25,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let target = args.store.location();
     let merge = Merge::new(&args.sources, &target)?;
     let mut bar = ProgressBar::new("Merging", 0, merge.stores());
-    let on_progress = |done| bar.advance(done, String::new);
+    let on_progress = |done| bar.advance(done);
     let merged =
         if args.partial { merge.run_partial(on_progress) } else { merge.run(on_progress) }?;
     drop(bar);
@@ -41,5 +41,17 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         counted(merged.games, "game"),
         grouped(merged.already_held),
     );
+    if merged.separate_plays > 0 {
+        note!(
+            "note: {} had other games than the play of it that was there, and was kept beside that; `fractal960 runs` lists both",
+            counted(merged.separate_plays, "match")
+        );
+    }
+    if merged.other_searches > 0 {
+        note!(
+            "Also added {}, stopped early or for first moves",
+            counted(merged.other_searches, "search")
+        );
+    }
     Ok(())
 }

@@ -18,18 +18,22 @@ mod engines;
 mod eval;
 mod exit;
 mod flags;
+mod games;
 mod histogram;
 mod interrupt;
 mod judge;
 mod list;
 mod match_flags;
 mod match_summary;
+mod match_view;
 mod merge;
 mod outlook;
 mod play;
 mod progress;
+mod ratings;
 mod report;
 mod results;
+mod results_players;
 mod results_rows;
 mod runs;
 mod select;
@@ -63,6 +67,7 @@ enum Command {
     Select(select::Args),
     Book(book::Args),
     Match(play::Args),
+    Games(games::Args),
     Judge(judge::Args),
     Results(results::Args),
     Compare(compare::Args),
@@ -81,6 +86,12 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
+    crate::store::on_lock_wait(|patience| {
+        note!(
+            "warning: another program has locked the store, so nothing can be saved; waiting up to {}",
+            crate::text::span(patience)
+        );
+    });
     exit::report(interrupt::listen().and_then(|()| {
         let as_engine = (std::env::args_os().len() == 1).then(uci::run_if_greeted).flatten();
         as_engine.unwrap_or_else(|| run(Cli::parse().command))
@@ -110,6 +121,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Select(args) => interruptible(select::run(&args)),
         Command::Book(args) => interruptible(book::run(&args)),
         Command::Match(args) => play::run(&args),
+        Command::Games(args) => games::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Results(args) => results::run(&args),
         Command::Compare(args) => interruptible(compare::run(&args)),

@@ -1,41 +1,64 @@
 //! `match`, which is a keyword.
 
+use std::fs::File;
+
+use anyhow::Context;
+
 use super::flags::{OutputFlags, checked_output};
-use super::interrupt::interruptible;
+use super::interrupt::{interruptible, wait_for_outputs};
 pub(super) use super::match_flags::Args;
-use super::progress::ProgressBar;
+use super::match_view::{View, announce_backup};
 use super::{advice, match_summary};
-use crate::formats::Output;
-use crate::play::{Event, Match, MatchRecord};
-use crate::text::{counted, grouped};
+use crate::engine::Log;
+use crate::play::{Match, MatchConfig, MatchRecord, PgnFile, TimeEstimate};
+use crate::text::{counted, grouped, span};
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
     let pgn = args.pgn.as_deref().map(|path| checked_output(Some(path))).transpose()?;
+    let mut pgn = pgn.map(|output| PgnFile::new(output, args.style.style()));
+    let mut config = args.config()?;
+    super::tablebase::build(&config.tables(), &config.endings_needed())?;
+    if let Some(path) = &args.log {
+        let file = File::options().create(true).append(true).open(path);
+        config.log =
+            Some(Log::new(file.with_context(|| format!("cannot write {}", path.display()))?));
+    }
     let mut opened = None;
-    let outcome = interruptible(play(args, &mut opened));
-    // The games so far are worth having after an interrupt too.
+    wait_for_outputs();
+    let outcome = interruptible(play(args, config, &mut opened, pgn.as_mut()));
+    // The games so far are worth having after an interrupt or an error too.
     let Some(record) =
         opened.as_ref().map(Match::record).filter(|record| outcome.is_ok() || record.played() > 0)
     else {
         return outcome;
     };
-    let written = pgn.map_or(Ok(()), |pgn| write_pgn(&pgn, record));
-    outcome.and(written)?;
-    destination
+    let games_written = pgn.map_or(Ok(()), |pgn| finish_pgn(pgn, record));
+    let summary_written = destination
         .output
-        .write(|out| match_summary::write(out, &record.summary(), destination.format))?;
-    destination.announce("the summary");
-    Ok(())
+        .write(|out| {
+            match_summary::write(out, &record.summary(), destination.format, args.by_start)
+        })
+        .map(|()| destination.announce("the summary"));
+    let mut errors = [outcome, games_written, summary_written.map_err(Into::into)]
+        .into_iter()
+        .filter_map(Result::err);
+    let first = errors.next();
+    errors.for_each(|error| note!("error: {error:#}"));
+    first.map_or(Ok(()), Err)
 }
 
-async fn play(args: &Args, opened: &mut Option<Match>) -> anyhow::Result<()> {
-    let config = args.config()?;
-    super::tablebase::build(&config.tables(), &config.endings_needed())?;
+async fn play(
+    args: &Args,
+    config: MatchConfig,
+    opened: &mut Option<Match>,
+    pgn: Option<&mut PgnFile>,
+) -> anyhow::Result<()> {
     let is_varied = config.variety.is_some();
     let contest = opened.insert(Match::open(config, &args.store.location().open()?).await?);
-    let (played, scheduled) = (contest.record().played(), contest.record().scheduled());
-    if played > 0 && contest.record().is_finished() {
+    let record = contest.record();
+    let (played, scheduled) = (record.played(), record.scheduled());
+    if played > 0 && record.is_finished() {
         note!(
             "This match is already finished, so nothing was played; these are its stored results. \
              Add --fresh to play it again, or raise --pairs to extend it."
@@ -47,24 +70,31 @@ async fn play(args: &Args, opened: &mut Option<Match>) -> anyhow::Result<()> {
         .warnings()
         .iter()
         .for_each(|warning| note!("{}", advice::for_match(warning, is_varied)));
-
-    let mut bar = ProgressBar::new("Playing", played as usize, scheduled as usize);
-    let on_event = |event: Event<'_>| {
-        let Event::GameFinished { game, record } = event else { return };
-        if let Some(fault) = &game.fault {
-            let [white, black] = [game.white, game.black]
-                .map(|player| &record.plan().conditions.players[player].name);
-            let (number, result, ending) =
-                (game.number + 1, game.on_board, game.termination.name());
-            bar.note(&format!("Game {number}, {white} - {black}, {result} by {ending}: {fault}"));
-        }
-        bar.advance(record.played() as usize, || match_summary::live(&record.overview()));
-    };
-    Ok(contest.play(on_event).await?)
+    if !record.is_finished() {
+        announce(contest);
+    }
+    let mut view = View::new(record, pgn);
+    contest.play(|event| view.show(event)).await?;
+    drop(view);
+    contest.record().id().into_iter().for_each(|id| note!("The store has this as match {id}."));
+    Ok(())
 }
 
-fn write_pgn(pgn: &Output, record: &MatchRecord) -> anyhow::Result<()> {
-    let written = pgn.write(|out| record.write_pgn(out))?;
+fn announce(contest: &Match) {
+    let (TimeEstimate { games, jobs, time, basis }, plan) =
+        (contest.estimate(), contest.record().plan());
+    note!(
+        "Playing {}{} of {}, {jobs} at once. That takes about {}, {basis}.",
+        if plan.sprt.is_some() { "up to " } else { "" },
+        counted(games, "game"),
+        if plan.conditions.classical { "classical chess" } else { "Chess960" },
+        span(time)
+    );
+}
+
+fn finish_pgn(mut pgn: PgnFile, record: &MatchRecord) -> anyhow::Result<()> {
+    let written = pgn.finish(record)?;
+    announce_backup(&mut pgn).into_iter().for_each(|text| note!("{text}"));
     if let Some(path) = pgn.path() {
         note!("Wrote {} to {}", counted(written, "game"), path.display());
     }

@@ -7,12 +7,14 @@ use indicatif::{ProgressFinish, ProgressStyle};
 use crate::evaluate::Progress;
 use crate::text::grouped;
 
-const LOG_EVERY: Duration = Duration::from_secs(60);
+/// The wait between lines in a log doubles from the first of these to the second.
+const LOG_WAITS: (Duration, Duration) = (Duration::from_secs(5), Duration::from_secs(60));
 
 /// Disappears when it is dropped.
 pub(super) struct ProgressBar {
     bar: indicatif::ProgressBar,
-    logged: Instant,
+    /// When the last line was logged, and the wait for the next.
+    shown: (Instant, Duration),
 }
 
 impl ProgressBar {
@@ -20,7 +22,7 @@ impl ProgressBar {
     pub(super) fn new(label: &str, done: usize, total: usize) -> ProgressBar {
         // indicatif's colours honour NO_COLOR.
         let style = ProgressStyle::with_template(
-            "{prefix} {bar:30.cyan/blue} {human_pos}/{human_len}, {eta} left {msg}",
+            "{prefix} {bar:30.cyan/blue} {human_pos}/{human_len}, {eta} left{msg}",
         );
         let bar = indicatif::ProgressBar::new(total as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
@@ -29,24 +31,38 @@ impl ProgressBar {
             .with_finish(ProgressFinish::AndClear);
         bar.reset_eta();
         bar.tick();
-        ProgressBar { bar, logged: Instant::now() }
+
+        ProgressBar { bar, shown: (Instant::now(), LOG_WAITS.1) }
     }
 
-    /// `detail` is computed only if it will be seen.
-    pub(super) fn advance(&mut self, done: usize, detail: impl FnOnce() -> String) {
+    /// The same with early lines in a log, for work whose details are worth watching.
+    pub(super) fn logging_early(mut self) -> ProgressBar {
+        self.shown.1 = LOG_WAITS.0;
+        self
+    }
+
+    pub(super) fn advance(&mut self, done: usize) {
+        self.advance_with(done, Vec::new);
+    }
+
+    /// `details` are computed only if they will be seen. On a terminal each has a line of its own.
+    pub(super) fn advance_with(&mut self, done: usize, details: impl FnOnce() -> Vec<String>) {
         self.bar.set_position(done as u64);
+        let (since, wait) = self.shown;
         if !self.bar.is_hidden() {
-            self.bar.set_message(detail());
-        } else if self.logged.elapsed() > LOG_EVERY {
-            self.logged = Instant::now();
+            self.bar.set_message(
+                details().iter().map(|detail| format!("\n{detail}")).collect::<String>(),
+            );
+        } else if since.elapsed() > wait {
+            self.shown = (Instant::now(), (2 * wait).min(LOG_WAITS.1));
             let (total, left) =
                 (self.bar.length().unwrap_or_default(), crate::text::span(self.bar.eta()));
+            let details: String = details().iter().map(|detail| format!("; {detail}")).collect();
             note!(
-                "{} {}/{}, {left} left {}",
+                "{} {}/{}, {left} left{details}",
                 self.bar.prefix(),
                 grouped(done),
-                grouped(total),
-                detail()
+                grouped(total)
             );
         }
     }
@@ -66,7 +82,7 @@ pub(super) fn for_searches() -> impl FnMut(Progress) + Send + 'static {
             bar.get_or_insert_with(|| {
                 ProgressBar::new(&format!("Searching at {limit}"), done, total)
             })
-            .advance(done, String::new);
+            .advance(done);
         }
     }
 }

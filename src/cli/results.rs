@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::exit::wrong_call;
-use super::flags::{Destination, OutputFlags, SourceFlags, checked_output};
-use super::results_rows::{write_by_player, write_by_start, write_by_value};
+use super::flags::{Destination, OutputFlags, SourceFlags, checked_output, load_match};
+use super::results_players::write_by_player;
+use super::results_rows::{write_by_start, write_by_value};
 use super::work::{announce, finish_engines};
 use crate::evaluate::Origin;
 use crate::formats::{Format, Output};
-use crate::play::MatchRecord;
+
 use crate::results::{GameFilter, GameResults, LeftOut, ValuedResults};
+use crate::stats::Sprt;
 use crate::text::{counted, grouped};
 
 /// Show how real games ended, by the value of their starts, by start or by player
@@ -39,6 +41,9 @@ pub(super) struct Args {
     /// Count only games in which the ratings differ by at most this
     #[arg(long, value_name = "ELO")]
     max_gap: Option<u32>,
+    /// With --by player, where this test stands: as for `match`
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
     /// Fit a model to the games, and write it to this file for --model
     #[arg(long, value_name = "FILE")]
     fit: Option<PathBuf>,
@@ -70,13 +75,16 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&FORMATS)?;
     let model_file = args.fit.as_deref().map(|path| checked_output(Some(path))).transpose()?;
     args.check_outputs()?;
+    if args.sprt.is_some() && args.by != By::Player {
+        return wrong_call("--sprt tests players, so add --by player");
+    }
     let games = args.count_games()?;
     if games.starts().is_empty() {
         say_what_is_left_out(&games, games.left_out());
         bail!("no game is left to count");
     }
     if args.by == By::Player && model_file.is_none() {
-        write_by_player(&destination, &games.by_player())?;
+        write_by_player(&destination, &games, args.sprt)?;
         say_what_is_left_out(&games, games.left_out());
         destination.announce("the results");
         return Ok(());
@@ -121,7 +129,7 @@ async fn with_values(
                 .for_each(|warning| note!("warning: {warning}"));
         }
         By::Start => write_by_start(destination, &valued.by_start())?,
-        By::Player => write_by_player(destination, &games.by_player())?,
+        By::Player => write_by_player(destination, games, args.sprt)?,
     }
     destination.announce("the results");
     model_file.map_or(Ok(()), |file| args.fit_model(&valued, &file))?;
@@ -157,10 +165,7 @@ impl Args {
         }
         self.files.iter().try_for_each(|path| games.read_file(path))?;
         if let Some(id) = self.match_id {
-            let record = MatchRecord::load(&self.source.source().store.open_to_read()?, id)?;
-            games.read_match(&record.with_context(|| {
-                format!("the store has no match {id}; `fractal960 runs` lists what it has")
-            })?)?;
+            games.read_match(&load_match(&self.source.source().store, id)?)?;
         }
         Ok(games)
     }

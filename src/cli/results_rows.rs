@@ -6,8 +6,8 @@ use super::flags::Destination;
 use super::match_summary::{START_COLUMNS, start_cells};
 use crate::forecast::Model;
 use crate::formats::{Cell, Format};
-use crate::results::{Bar, PlayerRow, StartRow, ValueRow, plot};
-use crate::stats::Share;
+use crate::results::{Bar, StartRow, ValueRow, plot};
+
 use crate::text::{grouped, pawns};
 
 const BAR_WIDTH: f64 = 25.0;
@@ -112,45 +112,8 @@ pub(super) fn write_by_start(destination: &Destination, rows: &[StartRow]) -> an
     }
 }
 
-pub(super) fn write_by_player(destination: &Destination, rows: &[PlayerRow]) -> anyhow::Result<()> {
-    match destination.format {
-        Format::Svg => write_plot(destination, "Results by player", rows),
-        Format::Table => {
-            let cells = |row: &PlayerRow| table_cells(&row.into(), row.score.to_string().into());
-            destination.write_records(
-                &["player", "games", "wins", "draws", "losses", "score", ""],
-                rows.iter().map(cells),
-            )
-        }
-        _ => {
-            let cells = |PlayerRow { standing, score: Share { share, low, high } }: &PlayerRow| {
-                let counts = [standing.games, standing.wins, standing.draws, standing.losses]
-                    .map(Cell::from);
-                chain!(
-                    [standing.player.clone().into(), standing.points.into()],
-                    counts,
-                    [share, low, high].map(|&share| Cell::rounded(share, 4))
-                )
-                .collect()
-            };
-            let columns = [
-                "player",
-                "points",
-                "games",
-                "wins",
-                "draws",
-                "losses",
-                "score",
-                "score_low",
-                "score_high",
-            ];
-            destination.write_records(&columns, rows.iter().map(cells))
-        }
-    }
-}
-
 /// The label, the games, the three shares, one `extra` cell, and a bar of text.
-fn table_cells(bar: &Bar, extra: Cell) -> Vec<Cell> {
+pub(super) fn table_cells(bar: &Bar, extra: Cell) -> Vec<Cell> {
     let shares @ [wins, draws, _] = bar.shares();
     let [won, not_lost, all] = [wins.share, wins.share + draws.share, 1.0]
         .map(|share| (share * BAR_WIDTH).round() as usize);
@@ -163,7 +126,11 @@ fn table_cells(bar: &Bar, extra: Cell) -> Vec<Cell> {
     .collect()
 }
 
-fn write_plot<'a, R>(destination: &Destination, title: &str, rows: &'a [R]) -> anyhow::Result<()>
+pub(super) fn write_plot<'a, R>(
+    destination: &Destination,
+    title: &str,
+    rows: &'a [R],
+) -> anyhow::Result<()>
 where
     Bar: From<&'a R>,
 {

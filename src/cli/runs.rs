@@ -1,3 +1,5 @@
+use std::time::SystemTime;
+
 use itertools::Itertools;
 
 use super::flags::{OutputFlags, StoreFlag};
@@ -21,8 +23,10 @@ pub(super) struct Args {
     output: OutputFlags,
 }
 
-const COLUMNS: &[&str] =
-    &["kind", "id", "engine", "build", "options", "limit", "starts", "games", "nodes"];
+const COLUMNS: &[&str] = &[
+    "kind", "id", "engine", "build", "options", "limit", "starts", "games", "nodes", "date",
+    "result", "settings",
+];
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
@@ -43,6 +47,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             size.starts.into(),
             Cell::Null,
             size.nodes.into(),
+            Cell::Null,
+            Cell::Null,
+            Cell::Null,
         ]);
     }
     for stored in MatchRecord::list(&store)? {
@@ -72,7 +79,21 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             Cell::Null,
             stored.games.into(),
             Cell::Null,
+            stored.begun(&store)?.map(minute).into(),
+            stored
+                .standings(&store)?
+                .iter()
+                .map(|standing| format!("{} {}", standing.player, standing.points))
+                .join(", ")
+                .into(),
+            stored.plan.conditions.describe().into(),
         ]);
     }
     destination.write_records(COLUMNS, rows)
+}
+
+fn minute(time: SystemTime) -> String {
+    jiff::Timestamp::try_from(time)
+        .map(|time| time.strftime("%F %R UTC").to_string())
+        .unwrap_or_default()
 }

@@ -23,7 +23,8 @@ enum Shardable {
 const FOR_THE_OUTPUT: [&str; 7] = ["output", "format", "castling", "sort", "count", "stats", "pgn"];
 
 /// Flags that the job itself sets, or that mean nothing in one.
-const NOT_FOR_JOBS: [(&str, &str); 4] = [
+const NOT_FOR_JOBS: [(&str, &str); 5] = [
+    ("log", "tasks cannot share a file; a fault leaves its report beside the store in any case"),
     ("shard", "each task is given its own"),
     (
         "jobs",

@@ -93,8 +93,7 @@ pub(super) fn build(tables: &Tables, wanted: &[Material]) -> anyhow::Result<()> 
     let bar = Mutex::new(None);
     let on_progress = |BuildProgress { done, total }| {
         if let Ok(mut bar) = bar.lock() {
-            bar.get_or_insert_with(|| ProgressBar::new("Solving", 0, total))
-                .advance(done, String::new);
+            bar.get_or_insert_with(|| ProgressBar::new("Solving", 0, total)).advance(done);
         }
     };
     Ok(tables.build(wanted, on_progress)?)

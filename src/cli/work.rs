@@ -37,7 +37,7 @@ pub(super) struct Work {
     pub evaluator: Evaluator,
     pub starts: Starts,
     pub limit: Limit,
-    shard: Option<ShardedSearch>,
+    pub shard: Option<ShardedSearch>,
 }
 
 impl WorkFlags {

@@ -7,13 +7,14 @@ use std::{fs, io};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::slurm::{Cluster, Queued};
 use super::spec::check_sbatch_options;
-use super::{ClusterError, JobSpec, ranges, slurm};
+use super::{ClusterError, JobSpec, ranges};
 use crate::formats::Output;
-use crate::store::Store;
+use crate::store::{ProgressFile, Store};
 
 const RECORD: &str = "job.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// A job that was submitted to Slurm, as the `job.json` in its folder records it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,6 +27,8 @@ pub struct Job {
     /// Each array's id, and the shard that its task 0 stands for.
     arrays: Vec<(u64, u32)>,
     merge: Option<u64>,
+    #[serde(default)]
+    cluster: Cluster,
     /// When shards were last submitted, in seconds since 1970, and the share that was done by then.
     submitted: (i64, f64),
 }
@@ -97,6 +100,7 @@ impl Job {
             spec,
             arrays: Vec::new(),
             merge: None,
+            cluster: Cluster::Unrecorded,
             submitted: (0, 0.0),
         };
         let name = folder.to_string_lossy();
@@ -120,8 +124,23 @@ impl Job {
             job if job.spec.shards > crate::shard::Shard::MOST => {
                 Err(no_job(&"it has too many shards"))
             }
-            job => Ok(Job { folder: std::path::absolute(folder)?, ..job }),
+            mut job => {
+                if job.cluster == Cluster::Unrecorded {
+                    job.cluster = Cluster::asked_for(&job.spec.sbatch_options);
+                }
+                Ok(Job { folder: std::path::absolute(folder)?, ..job })
+            }
         }
+    }
+
+    /// Whether this store is a shard of a job that release 0.1.0 submitted. A match must then be
+    /// played [as it did](crate::play::MatchConfig::as_first_release), or the shards would not fit
+    /// together.
+    pub fn first_release_owns(store: &Path) -> bool {
+        let shards = store.parent().filter(|folder| folder.ends_with("shards"));
+        shards
+            .and_then(Path::parent)
+            .is_some_and(|folder| Job::open(folder).is_ok_and(|job| job.format == 1))
     }
 
     fn write(&self, name: &str, text: &str) -> Result<(), ClusterError> {
@@ -130,7 +149,7 @@ impl Job {
 
     /// Submits a script. Ours come after the user's options, so that they win.
     fn sbatch(
-        &self,
+        &mut self,
         ours: Option<String>,
         script: &str,
         argument: Option<u32>,
@@ -144,11 +163,10 @@ impl Job {
             .into_iter()
             .chain(self.spec.sbatch_options.iter().cloned())
             .chain(ours);
-        slurm::sbatch(
-            args.chain([self.folder.join(script).to_string_lossy().into()])
-                .chain(argument.map(|first| first.to_string()))
-                .collect(),
-        )
+        let script = [self.folder.join(script).to_string_lossy().into()]
+            .into_iter()
+            .chain(argument.map(|first| first.to_string()));
+        self.cluster.sbatch(args.collect(), script.collect())
     }
 
     /// Submits `shards`, and a merge that waits for them and for the arrays in `awaited`.
@@ -158,7 +176,10 @@ impl Job {
         progress: f64,
         mut awaited: Vec<u64>,
     ) -> Result<(), ClusterError> {
-        let size = slurm::array_size();
+        let size = match self.cluster {
+            Cluster::Unrecorded => Cluster::asked_for(&self.spec.sbatch_options).array_size(),
+            _ => self.cluster.array_size(),
+        };
         self.submitted = (jiff::Timestamp::now().as_second(), progress);
         for (first, members) in &shards.iter().chunk_by(|&shard| (shard - 1) / size * size + 1) {
             let array = self.sbatch(
@@ -189,7 +210,7 @@ impl Job {
     /// If Slurm cannot be asked, or refuses.
     pub fn resume(&mut self, more_options: &[String]) -> Result<Option<Vec<u32>>, ClusterError> {
         check_sbatch_options(more_options)?;
-        let queue = slurm::queue()?;
+        let queue = self.queue()?;
         let status = self.status_given(&queue);
         let unfinished = status
             .shards
@@ -203,7 +224,7 @@ impl Job {
             return Ok(None);
         }
         if let Some(merge) = self.merge.filter(|_| status.merge != State::Failed) {
-            slurm::cancel(merge)?;
+            self.cluster.cancel(merge)?;
         }
         self.spec.sbatch_options.extend_from_slice(more_options);
         let active = self
@@ -223,11 +244,16 @@ impl Job {
     /// If Slurm cannot be asked.
     pub fn status(&self) -> Result<Status, ClusterError> {
         // The queue is read first: a shard that has left it by then has written all that it will.
-        Ok(self.status_given(&slurm::queue()?))
+        Ok(self.status_given(&self.queue()?))
     }
 
-    fn status_given(&self, queue: &[slurm::Queued]) -> Status {
-        let state = |is_finished: bool, queued: Option<&slurm::Queued>| match queued {
+    /// The job may be a colleague's.
+    fn queue(&self) -> Result<Vec<Queued>, ClusterError> {
+        self.cluster.queue(&crate::platform::we_and_owner(&self.folder.join(RECORD)))
+    }
+
+    fn status_given(&self, queue: &[Queued]) -> Status {
+        let state = |is_finished: bool, queued: Option<&Queued>| match queued {
             _ if is_finished => State::Finished,
             Some(queued) => {
                 if queued.is_running {
@@ -238,14 +264,15 @@ impl Job {
             }
             None => State::Failed,
         };
-        let shard_of = |queued: &slurm::Queued| {
+        let shard_of = |queued: &Queued| {
             self.arrays.iter().find(|&&(array, _)| array == queued.job)?.1.checked_add(queued.task?)
         };
         let tasks: std::collections::HashMap<u32, _> =
             queue.iter().filter_map(|queued| Some((shard_of(queued)?, queued))).collect();
         let shard_status = |shard: u32| {
-            let (is_finished, progress) = self.shard_progress(shard).unwrap_or_default();
-            let state = state(is_finished, tasks.get(&shard).copied());
+            let queued = tasks.get(&shard).copied();
+            let (is_finished, progress) = self.shard_progress(shard, queued.is_some());
+            let state = state(is_finished, queued);
             ShardStatus {
                 shard,
                 state,
@@ -275,16 +302,19 @@ impl Job {
         }
     }
 
-    /// Whether a shard is finished, and how far it is; `None` if its store is absent or unreadable.
-    fn shard_progress(&self, shard: u32) -> Option<(bool, f64)> {
-        let store = Store::open_existing(self.folder.join(format!("shards/{shard}.db"))).ok()?;
-        let note = store.shard_notes().ok()?.into_iter().find(|note| note.shard.number == shard)?;
-        let share = if note.finished {
-            1.0
-        } else {
-            (store.work_done().ok()? as f64 / note.work.max(1) as f64).min(0.99)
+    /// Whether a shard is finished, and how far it is. The store of one that is in the queue may be
+    /// in use, and so is left alone.
+    fn shard_progress(&self, shard: u32, is_queued: bool) -> (bool, f64) {
+        let path = self.folder.join(format!("shards/{shard}.db"));
+        let told = ProgressFile::read(&path);
+        let stored = || {
+            let store = Store::open_existing(&path).ok()?;
+            let note =
+                store.shard_notes().ok()?.into_iter().find(|note| note.shard.number == shard)?;
+            let counted = || Some(ProgressFile::share(store.work_done().ok()?, note.work));
+            Some(if note.finished { (true, 1.0) } else { (false, told.or_else(counted)?) })
         };
-        Some((note.finished, share))
+        if is_queued { (false, told.unwrap_or_default()) } else { stored().unwrap_or_default() }
     }
 
     /// The last line in the log of a shard, or of `merge`.

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use itertools::Itertools;
+use serde::Deserialize;
 
 use super::ranges;
 use crate::engine::Warning;
+use crate::play::Plan;
 use crate::record::Files;
 use crate::store::{Merged, ShardNote, Store, StoreError, StoreLocation};
 
@@ -146,7 +148,10 @@ impl Merge {
     pub fn run_partial(&self, on_progress: impl FnMut(usize)) -> Result<Merged, MergeError> {
         let sources =
             self.sources.iter().map(|(path, notes)| (path.as_path(), self.assumed_files(notes)));
-        Ok(self.target.open()?.merge(sources, on_progress)?)
+        let repeats = |plan: &serde_json::Value| {
+            Plan::deserialize(plan).is_ok_and(|plan| plan.conditions.repeats_exactly())
+        };
+        Ok(self.target.open()?.merge(sources, repeats, on_progress)?)
     }
 
     fn notes(&self) -> impl Iterator<Item = &ShardNote> {

@@ -39,7 +39,6 @@ impl JobSpec {
         format!(
             "{}\n# An array has a size limit, so a job may take several. The argument is this one's first shard.\n\
              shard=$(($1 + SLURM_ARRAY_TASK_ID))\nexec >>\"$job/logs/$shard.log\" 2>&1\ncd {}\n\n\
-             # One engine for each CPU that the task was granted.\nexport SLURM_CPUS_PER_TASK=\"${{SLURM_CPUS_PER_TASK:-1}}\"\n\
              # With exec, Slurm's SIGTERM reaches fractal960, which then saves its work.\n\
              exec {} \\\n    --shard=\"$shard/{}\" --db=\"$job/shards/$shard.db\" --output=/dev/null\n",
             self.preamble(folder, "Runs one shard of a fractal960 job."),

@@ -1,12 +1,15 @@
 //! One shard of an evaluation, a selection or a book.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use crate::book::BookConfig;
 use crate::evaluate::Evaluator;
 use crate::limit::Limit;
 use crate::select::Criteria;
 use crate::shard::Shard;
 use crate::start::Starts;
-use crate::store::{ShardNote, Store, StoreError};
+use crate::store::{ProgressFile, ShardNote, Store, StoreError};
 
 /// A shard that its store knows to be begun. By such notes a [`Merge`](super::Merge) tells what is
 /// missing.
@@ -15,6 +18,8 @@ use crate::store::{ShardNote, Store, StoreError};
 pub struct ShardedSearch {
     store: Store,
     note: ShardNote,
+    openings: Arc<AtomicU64>,
+    _progress: ProgressFile,
 }
 
 /// What a shard is part of, and how many starts or openings its part has.
@@ -22,6 +27,7 @@ struct Job {
     task: String,
     uses_forecast: bool,
     work: u64,
+    is_book: bool,
 }
 
 impl ShardedSearch {
@@ -45,6 +51,7 @@ impl ShardedSearch {
             task,
             uses_forecast: criteria.is_some_and(Criteria::uses_forecast),
             work: shard.share_of(all.len() as u64),
+            is_book: false,
         };
         ShardedSearch::note(shard, evaluator, limit, (all, name), job)
     }
@@ -66,6 +73,7 @@ impl ShardedSearch {
             task: format!("book ({config})"),
             uses_forecast: config.criteria().uses_forecast(),
             work: config.wanted() as u64,
+            is_book: true,
         };
         config
             .shard
@@ -78,7 +86,7 @@ impl ShardedSearch {
         evaluator: &Evaluator,
         limit: Limit,
         (all, name): (&Starts, &str),
-        Job { mut task, uses_forecast, work }: Job,
+        Job { mut task, uses_forecast, work, is_book }: Job,
     ) -> Result<ShardedSearch, StoreError> {
         if uses_forecast {
             let model = evaluator.model();
@@ -99,7 +107,23 @@ impl ShardedSearch {
         let note =
             ShardNote::new(shard, (task, settings, all.fingerprint()), files, description, work);
         evaluator.store().note_shard(&note)?;
-        Ok(ShardedSearch { store: evaluator.store().clone(), note })
+        let (store, openings) = (evaluator.store().clone(), Arc::<AtomicU64>::default());
+        let found = Arc::clone(&openings);
+        let done = move |store: &Store| match is_book {
+            true => Some(found.load(Ordering::Relaxed)),
+            false => store.work_done().ok(),
+        };
+        Ok(ShardedSearch {
+            _progress: ProgressFile::keep(&store, work, done),
+            store,
+            note,
+            openings,
+        })
+    }
+
+    /// Tells a job's [status](super::Job::status) how many openings a book's shard has found.
+    pub fn found_openings(&self, count: usize) {
+        self.openings.store(count as u64, Ordering::Relaxed);
     }
 
     /// Notes that the shard's work is done.

@@ -38,8 +38,10 @@ impl JobSpec {
 }
 
 pub(super) fn check_sbatch_options(options: &[String]) -> Result<(), ClusterError> {
-    let is_ours =
-        |option: &&String| ["-a", "--array", "--wrap"].iter().any(|ours| option.starts_with(ours));
+    // With `--test-only` nothing would be submitted.
+    let is_ours = |option: &&String| {
+        ["-a", "--array", "--wrap", "--test-only"].iter().any(|ours| option.starts_with(ours))
+    };
     options
         .iter()
         .find(is_ours)

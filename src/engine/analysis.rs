@@ -10,7 +10,7 @@ use super::options::MULTI_PV;
 use super::{Engine, EngineError, FaultKind, SearchError};
 use crate::limit::Limit;
 use crate::record::{Evaluation, Iteration, Line, MoveInfo, Watched};
-use crate::start::Start;
+use crate::start::{Start, legal_steps};
 
 /// No search has more; this bounds what an engine that counts for ever can make us keep.
 const MOST_ITERATIONS: usize = 1000;
@@ -150,7 +150,10 @@ impl Engine {
 
     /// Has the running process search so many lines, or with `None` as many as its options say.
     pub(crate) async fn set_lines(&mut self, count: Option<usize>) -> Result<(), EngineError> {
-        self.ensure_running().await?;
+        match count {
+            Some(_) => self.prepare_for_game().await?,
+            None => self.ensure_running().await?,
+        }
         let usual = || self.driver.option(MULTI_PV).unwrap_or("1").to_owned();
         let value = count.map_or_else(usual, |count| count.to_string());
         self.driver.queue_option(MULTI_PV, &value).map(drop).map_err(|error| self.refuses(error))
@@ -189,7 +192,7 @@ impl Engine {
         self.require_castling([first.clone()])?;
         let mut position = first.position();
         self.set_position(&position);
-        for played in legal_moves(&position, moves) {
+        for played in legal_steps(&position, moves.iter().copied()) {
             position.play_unchecked(played);
             self.push_move(played);
         }
@@ -201,17 +204,7 @@ impl Engine {
     }
 }
 
-/// The moves up to the first illegal one.
-fn legal_moves<'a>(position: &Chess, line: &'a [UciMove]) -> impl Iterator<Item = Move> + use<'a> {
-    let mut position = position.clone();
-    line.iter().map_while(move |step| {
-        let played = step.to_move(&position).ok()?;
-        position.play_unchecked(played);
-        Some(played)
-    })
-}
-
-/// The same, with castling as the king taking its rook.
+/// The moves up to the first illegal one, with castling as the king taking its rook.
 fn legal_prefix(position: &Chess, line: &[UciMove]) -> Vec<UciMove> {
-    legal_moves(position, line).map(UciMove::from_chess960).collect()
+    legal_steps(position, line.iter().copied()).map(UciMove::from_chess960).collect()
 }

@@ -65,7 +65,7 @@ pub async fn installed() -> Vec<Installed> {
     let mut all = Vec::new();
     for (profile, _) in profile::BUILT_IN {
         let Ok(spec) = profile.parse::<EngineSpec>() else { continue };
-        let name = shake_hands(&spec).await.ok().map(|(_, handshake)| handshake.name);
+        let name = shake_hands(&spec, None).await.ok().map(|(_, handshake)| handshake.name);
         all.push(Installed { profile, path: spec.program().ok(), name });
     }
     all

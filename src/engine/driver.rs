@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::log::Tap;
 use super::options::{self, OptionError};
 use super::process::Process;
 use super::{EngineError, EngineSpec, Fault, FaultKind};
@@ -37,7 +38,7 @@ impl Handshake {
 pub(crate) struct Driver {
     spec: Arc<EngineSpec>,
     /// Set wherever the engine has them, unless they are among `options`.
-    presets: &'static [(&'static str, &'static str)],
+    pub(super) presets: &'static [(&'static str, &'static str)],
     /// The spec's options, and those that were set since.
     options: Vec<(String, String)>,
     /// From the latest start.
@@ -45,6 +46,9 @@ pub(crate) struct Driver {
     process: Option<Process>,
     /// Commands that wait for the next [`Self::synchronise`].
     queued: String,
+    /// The commands that set the running process up.
+    setup: String,
+    pub(super) tap: Option<Tap>,
 }
 
 impl Driver {
@@ -61,6 +65,8 @@ impl Driver {
             spec: Arc::new(spec),
             presets,
             handshake: Arc::default(),
+            setup: String::new(),
+            tap: None,
             process: None,
             queued: String::new(),
         }
@@ -73,6 +79,8 @@ impl Driver {
             presets: self.presets,
             options: self.options.clone(),
             handshake: Arc::clone(&self.handshake),
+            setup: String::new(),
+            tap: self.tap.as_ref().map(Tap::another),
             process: None,
             queued: String::new(),
         }
@@ -114,12 +122,12 @@ impl Driver {
     /// and returned.
     pub(crate) async fn start(&mut self) -> Result<Vec<OptionError>, EngineError> {
         self.kill();
-        let (process, handshake) = shake_hands(&self.spec).await?;
+        let (process, handshake) = shake_hands(&self.spec, self.tap.as_ref()).await?;
         (self.process, self.handshake) = (Some(process), Arc::new(handshake));
-        let presets = self
-            .presets
-            .iter()
-            .filter(|(name, _)| self.handshake.offers(name) && self.option(name).is_none());
+        let presets = self.presets.iter().filter(|(name, value)| {
+            options::needs_preset(name, value, &self.handshake.options)
+                && self.option(name).is_none()
+        });
         let presets: Vec<_> =
             presets.map(|&(name, value)| (name.to_owned(), value.to_owned(), true)).collect();
         let asked =
@@ -136,7 +144,12 @@ impl Driver {
                 Err(error) => refused.push(error),
             }
         }
+        self.setup.clone_from(&self.queued);
         Ok(refused)
+    }
+
+    pub(super) fn setup(&self) -> &str {
+        &self.setup
     }
 
     /// Queues an option for the running engine alone. Gives its name and value as the engine spells
@@ -242,7 +255,10 @@ impl Driver {
 }
 
 /// Starts the engine's program and reads its answer to `uci`.
-pub(super) async fn shake_hands(spec: &EngineSpec) -> Result<(Process, Handshake), EngineError> {
+pub(super) async fn shake_hands(
+    spec: &EngineSpec,
+    tap: Option<&Tap>,
+) -> Result<(Process, Handshake), EngineError> {
     let did_not_start = |fault| EngineError::DidNotStart(spec.origin.clone(), fault);
     if spec.behind_front_end {
         let why = "`extreme:` works only in a match; elsewhere name the engine alone";
@@ -250,7 +266,7 @@ pub(super) async fn shake_hands(spec: &EngineSpec) -> Result<(Process, Handshake
     }
     let program = spec.program()?;
     let mut process =
-        Process::spawn(&program, &spec.args, HANDSHAKE_PATIENCE).map_err(did_not_start)?;
+        Process::spawn(spec.command()?, HANDSHAKE_PATIENCE, tap).map_err(did_not_start)?;
     let name = program.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut handshake = Handshake { name, options: Vec::new() };
     let exchange = async {

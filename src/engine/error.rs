@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use strum::VariantArray;
 
+use super::tail::last_lines;
+use crate::record::Transcript;
 use crate::text::span;
 
 /// Why an engine cannot be used at all.
@@ -82,6 +84,7 @@ pub enum SearchError {
 pub struct Fault {
     pub(crate) kind: FaultKind,
     pub(crate) last_words: Vec<String>,
+    pub(crate) transcript: Box<Transcript>,
 }
 
 /// What an engine did wrong.
@@ -112,6 +115,17 @@ pub enum FaultKind {
 }
 
 impl Fault {
+    pub(super) fn new(kind: FaultKind, transcript: Transcript) -> Fault {
+        let last_words =
+            last_lines(&transcript.stdout).chain(last_lines(&transcript.stderr)).collect();
+        Fault { kind, last_words, transcript: Box::new(transcript) }
+    }
+
+    /// What it wrote to standard error in that search or game, up to the last 256 KiB.
+    pub fn stderr(&self) -> &str {
+        &self.transcript.stderr
+    }
+
     /// What it did.
     pub fn kind(&self) -> &FaultKind {
         &self.kind
@@ -137,7 +151,7 @@ impl Fault {
 
 impl From<FaultKind> for Fault {
     fn from(kind: FaultKind) -> Fault {
-        Fault { kind, last_words: Vec::new() }
+        Fault::new(kind, Transcript::default())
     }
 }
 

@@ -53,11 +53,11 @@ fn folders(spec: &EngineSpec) -> Vec<PathBuf> {
     let programs = spec
         .program()
         .into_iter()
-        .chain(spec.args.iter().map(PathBuf::from).filter(|arg| arg.is_file()));
+        .chain(spec.args.iter().map(|arg| spec.path_to(arg)).filter(|arg| arg.is_file()));
     let both_ends =
         programs.flat_map(|program| [program.canonicalize().ok(), Some(program)]).flatten();
     let beside = both_ends.filter_map(|program| Some(program.parent()?.to_owned()));
-    std::iter::once(PathBuf::new()).chain(beside).unique().collect()
+    std::iter::once(spec.path_to("")).chain(beside).unique().collect()
 }
 
 /// What the spec's arguments and the engine's string options name. An option that is not among

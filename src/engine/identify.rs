@@ -1,7 +1,7 @@
 //! Telling one engine from another, so that their results are never mixed.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -29,8 +29,8 @@ pub(super) fn hash(path: &Path) -> Result<String, EngineError> {
 }
 
 /// A file counts by its content and not by its path.
-fn by_content(text: &str) -> Result<String, EngineError> {
-    let path = Path::new(text);
+fn by_content(spec: &EngineSpec, text: &str) -> Result<String, EngineError> {
+    let path = &spec.path_to(text);
     Ok(if path.is_file() { format!("{BY_CONTENT}{}", hash(path)?) } else { text.to_owned() })
 }
 
@@ -46,12 +46,12 @@ impl Setup {
         let references =
             files::references(spec, &effects.clone().into_iter().collect_vec(), offered);
         let argument = |text: &String| {
-            if outputs.contains(text) { Ok(text.clone()) } else { by_content(text) }
+            if outputs.contains(text) { Ok(text.clone()) } else { by_content(spec, text) }
         };
         let option = |(name, value): (String, String)| {
             let declared = offered.iter().find(|option| option.is_named(&name));
             let value = if declared.is_none_or(files::may_name_input) {
-                by_content(&value)?
+                by_content(spec, &value)?
             } else {
                 value
             };
@@ -62,6 +62,15 @@ impl Setup {
             options: effects.into_iter().map(option).collect::<Result<_, EngineError>>()?,
             files: Files::new(),
         };
+        // These count as options, under the keys that set them.
+        for (name, value) in &spec.env {
+            let is_input = files::looks_like_network(value);
+            let value = if is_input { by_content(spec, value)? } else { value.clone() };
+            setup.options.insert(format!("env.{name}"), value);
+        }
+        let folder = spec.dir.as_ref().map(|folder| folder.components().collect::<PathBuf>());
+        setup.options.extend(folder.map(|folder| ("dir".into(), folder.display().to_string())));
+        setup.options.extend(spec.restart.then(|| ("restart".into(), "on".into())));
         for reference in references {
             let mut hashes: Vec<String> =
                 reference.found.iter().map(|path| hash(path)).try_collect()?;
@@ -106,7 +115,7 @@ impl Recogniser<'_> {
     pub(crate) async fn new(spec: &EngineSpec, ask_program: bool) -> Recogniser<'_> {
         let sha256 = spec.program().ok().and_then(|program| files::sha256(&program).ok());
         let offered = match ask_program {
-            true => shake_hands(spec).await.ok().map(|(_, handshake)| handshake.options),
+            true => shake_hands(spec, None).await.ok().map(|(_, handshake)| handshake.options),
             false => None,
         };
         Recogniser { spec, sha256, offered }

@@ -1,6 +1,6 @@
 //! An engine that searches for us: who it is, and getting it ready.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -10,11 +10,11 @@ use shakmaty::{CastlingMode, Chess, Move};
 use super::files::{self, Reference, Version};
 use super::identify::{Setup, hash};
 use super::options::{self, OptionError};
-use super::{Driver, EngineError, EngineSpec, FaultKind, Remedy, SearchError, Warning};
+use super::{Driver, EngineError, EngineSpec, Fault, FaultKind, Remedy, SearchError, Tap, Warning};
 use crate::limit::Limit;
-use crate::record::Identity;
+use crate::record::{Identity, Transcript};
 use crate::start::Start;
-use crate::uci::{self, PositionLine, UciOption};
+use crate::uci::{self, Go, PositionLine, UciOption};
 
 /// A shorter timeout for searches leaves this long for clearing the hash.
 const SHORTEST_READY_PATIENCE: Duration = Duration::from_secs(2);
@@ -81,9 +81,21 @@ impl Engine {
         spec: &EngineSpec,
         timeout: Option<Duration>,
     ) -> Result<Engine, EngineError> {
-        let version = |argument: &String| Version::of(Path::new(argument));
+        Engine::for_games(spec, timeout, CastlingMode::Chess960, None).await
+    }
+
+    /// Like [`Engine::with_timeout`], for games with such `castling`, and with a log.
+    pub(crate) async fn for_games(
+        spec: &EngineSpec,
+        timeout: Option<Duration>,
+        castling: CastlingMode,
+        tap: Option<Tap>,
+    ) -> Result<Engine, EngineError> {
+        let version = |argument: &String| Version::of(&spec.path_to(argument));
         let before: Vec<_> = spec.args.iter().map(version).collect();
-        let mut engine = Engine::idle(Driver::new(spec.clone(), &options::PRESETS), timeout);
+        let mut engine = Engine::idle(Driver::new(spec.clone(), &[]), timeout);
+        engine.set_castling(castling);
+        engine.driver.tap = tap;
         engine.restart().await?;
         let outputs =
             spec.args.iter().zip(before).filter(|&(argument, before)| version(argument) != before);
@@ -140,7 +152,7 @@ impl Engine {
     /// If the engine has no such option, or that takes no such value.
     pub fn set_option(&mut self, name: &str, value: impl ToString) -> Result<(), OptionError> {
         let value = value.to_string();
-        options::check_unfixed(name, &value)?;
+        options::check_unfixed(self.driver.presets, name, &value)?;
         self.driver.set_option(name, &value)?;
         self.watch_files();
         Ok(())
@@ -181,8 +193,9 @@ impl Engine {
         self.driver.quit().await;
     }
 
-    pub(crate) fn kill(&mut self) {
-        self.driver.kill();
+    /// Kills it for a fault that its caller has found.
+    pub(crate) async fn fail(&mut self, kind: FaultKind) -> Fault {
+        self.driver.fail(kind).await
     }
 
     /// How long a search to `limit` may take before it counts as stalled.
@@ -208,7 +221,9 @@ impl Engine {
     fn watch_files(&mut self) {
         // The first argument that is a file may be the script that is the engine.
         let arguments = self.spec().args.iter().filter(|argument| !self.outputs.contains(argument));
-        let script = arguments.map(PathBuf::from).find(|argument| argument.is_file());
+        let script = arguments
+            .map(|argument| self.spec().path_to(argument))
+            .find(|argument| argument.is_file());
         let named = self.references().into_iter().flat_map(|reference| reference.found);
         let files = self.spec().program().into_iter().chain(script).chain(named);
         self.watched = files.map(|path| (path.clone(), Version::of(&path))).collect();
@@ -234,11 +249,9 @@ impl Engine {
         self.check_files()?;
         self.session = Session { is_busy: true, ..Session::default() };
         let refused = self.driver.start().await?;
-        let fixed = self
-            .spec()
-            .options
-            .iter()
-            .filter_map(|(name, value)| options::check_unfixed(name, value).err());
+        let fixed = self.spec().options.iter().filter_map(|(name, value)| {
+            options::check_unfixed(self.driver.presets, name, value).err()
+        });
         if let Some(error) = fixed.chain(refused).next() {
             return Err(self.refuses(error));
         }
@@ -268,8 +281,43 @@ impl Engine {
         self.timeout.unwrap_or_default().max(Driver::SETUP_PATIENCE)
     }
 
+    /// Ends the process, and has later ones castle in this way where they can.
+    pub(crate) fn set_castling(&mut self, castling: CastlingMode) {
+        self.driver.kill();
+        self.driver.presets =
+            if castling.is_chess960() { &options::PRESETS } else { &options::CLASSICAL_PRESETS };
+    }
+
     fn castling(&self) -> CastlingMode {
-        CastlingMode::from_chess960(self.offers(options::CHESS960))
+        CastlingMode::from_chess960(
+            self.offers(options::CHESS960) && self.driver.presets == options::PRESETS,
+        )
+    }
+
+    /// Names it in the log from now on. `game` counts from 1.
+    pub(crate) fn label(&self, game: u64, player: &str) {
+        self.driver.tap.iter().for_each(|tap| tap.relabel(game, player));
+    }
+
+    /// Starts a process unless a sound one is running, and in place of a used one if the spec asks
+    /// for that.
+    pub(super) async fn prepare_for_game(&mut self) -> Result<(), EngineError> {
+        if self.spec().restart && self.session.has_begun_game {
+            Box::pin(self.quit()).await;
+        }
+        self.ensure_running().await
+    }
+
+    /// The commands that bring a new process to this search of the game so far.
+    pub(crate) fn replay_commands(&self, go: Go) -> String {
+        let parts =
+            [uci::UCI, self.driver.setup(), uci::NEW_GAME, uci::IS_READY, self.game.as_str()];
+        format!("{}{go}", parts.concat())
+    }
+
+    /// The end of what the running process has written in this game.
+    pub(crate) fn transcript(&mut self) -> Transcript {
+        self.driver.process().map(|process| process.transcript()).unwrap_or_default()
     }
 
     /// Refuses an engine that cannot castle as one of `starts` needs.
@@ -292,7 +340,8 @@ impl Engine {
 
     /// Begins a game at `position` with a cleared hash, so that no result depends on earlier work.
     pub(crate) async fn new_game(&mut self, position: &Chess) -> Result<(), SearchError> {
-        self.ensure_running().await?;
+        self.prepare_for_game().await?;
+        self.driver.process().into_iter().for_each(|process| process.forget_output());
         self.set_position(position);
         // Lc0 loads its network at the first `ucinewgame`, which no timeout for searches allows
         // for.

@@ -4,18 +4,23 @@
 
 mod analysis;
 mod check;
+mod deadline;
 mod driver;
 mod error;
 mod files;
 mod identify;
 mod limits;
 mod live;
+mod log;
 pub(crate) mod options;
+mod pauses;
 mod process;
 mod profile;
 mod search;
+mod settings;
 mod spec;
 mod stopping;
+mod tail;
 
 pub use analysis::PlayResult;
 pub use check::{Check, CheckReport, Installed, check, installed};
@@ -24,8 +29,12 @@ pub(crate) use error::Attempts;
 pub use error::{EngineError, Fault, FaultKind, Remedy, SearchError, Warning};
 pub(crate) use identify::{Recogniser, Resemblance};
 pub use live::Engine;
+pub use log::Log;
+pub(crate) use log::Tap;
 pub use options::OptionError;
+pub(crate) use pauses::Pauses;
 pub(crate) use profile::locate;
+pub use settings::EngineSettings;
 pub use spec::{EngineSpec, SpecError};
 
 pub use crate::record::{Identity, Line};

@@ -12,6 +12,9 @@ pub(crate) const MULTI_PV: &str = "MultiPV";
 /// the rest.
 pub(super) const PRESETS: [(&str, &str); 4] =
     [("OwnBook", "false"), ("UCI_ShowWDL", "true"), (CHESS960, "true"), ("Ponder", "false")];
+/// The same for games of classical chess.
+pub(super) const CLASSICAL_PRESETS: [(&str, &str); 4] =
+    [PRESETS[0], PRESETS[1], (CHESS960, "false"), PRESETS[3]];
 const FIRST_FIXED_PRESET: usize = 2;
 /// These change no result, so they do not separate one run from another.
 const WITHOUT_EFFECT: [&str; 2] = ["Debug Log File", "Clear Hash"];
@@ -45,12 +48,25 @@ pub enum OptionError {
     Fixed(&'static str, &'static str),
 }
 
-/// Refuses a change to an option that searches rely on.
-pub(super) fn check_unfixed(name: &str, value: &str) -> Result<(), OptionError> {
+/// Whether a preset must be sent. An engine that plays classical chess hears nothing of Chess960,
+/// unless that is its default.
+pub(super) fn needs_preset(name: &str, value: &str, offered: &[UciOption]) -> bool {
+    let is_idle = |option: &UciOption| {
+        (name, value) == (CHESS960, "false") && option.default() != Some("true")
+    };
+    offered.iter().any(|option| option.is_named(name) && !is_idle(option))
+}
+
+/// Refuses a change to one of the `presets` that searches rely on.
+pub(super) fn check_unfixed(
+    presets: &[(&'static str, &'static str)],
+    name: &str,
+    value: &str,
+) -> Result<(), OptionError> {
     let is_changed = |(fixed, to): &&(&str, &str)| {
         fixed.eq_ignore_ascii_case(name.trim()) && !to.eq_ignore_ascii_case(value.trim())
     };
-    PRESETS[FIRST_FIXED_PRESET..]
+    presets[FIRST_FIXED_PRESET..]
         .iter()
         .find(is_changed)
         .map_or(Ok(()), |&(name, to)| Err(OptionError::Fixed(name, to)))
@@ -98,7 +114,11 @@ pub(super) fn effects(
         let preset = PRESETS.iter().find(|(name, _)| option.is_named(name));
         let usual = preset.map(|&(_, value)| value).or(option.default());
         let is_unusual = value.is_none() || value.as_deref() != usual;
-        if is_unusual && !WITHOUT_EFFECT.iter().any(|name| option.is_named(name)) {
+        // How castling is spelt follows from the work, and is no trait of the engine.
+        if is_unusual
+            && !option.is_named(CHESS960)
+            && !WITHOUT_EFFECT.iter().any(|name| option.is_named(name))
+        {
             effects.insert(option.name().to_owned(), value.unwrap_or_default());
         }
     }

@@ -1,10 +1,10 @@
 //! An engine's process and pipes, with a deadline on every wait and a cap on every buffer.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
+
 use std::future::poll_fn;
-use std::path::Path;
-use std::pin::{Pin, pin};
+
+use std::pin::pin;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::task::Poll;
@@ -12,38 +12,25 @@ use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
-use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
+use super::deadline::Deadline;
+use super::log::{Stream, Tap};
+use super::tail::Tail;
 use super::{Fault, FaultKind};
 use crate::platform::{ProcessGroup, may_be_terminated};
-use crate::text::{decode, excerpt};
+use crate::record::Transcript;
+use crate::text::decode;
 
 const LONGEST_LINE: usize = 1 << 20;
 const READ_SIZE: usize = 8 << 10;
-/// How much of each output stream is kept to explain a fault.
-const TAIL_BYTES: usize = 1 << 10;
-const TAIL_LINES: usize = 3;
+/// How much of each stream is kept to explain a fault. A panic with its backtrace must fit.
+const STDOUT_TAIL: usize = 8 << 10;
+const STDERR_TAIL: usize = 256 << 10;
 /// How long an ending engine gets to finish its last words.
 const EXIT_GRACE: Duration = Duration::from_millis(100);
 /// How long a signal that ended an engine may take to reach us too.
 const SIGNAL_DELAY: Duration = Duration::from_secs(1);
-
-/// The last bytes of a stream.
-#[derive(Debug, Default)]
-struct Tail(VecDeque<u8>);
-
-impl Tail {
-    fn push(&mut self, bytes: &[u8]) {
-        self.0.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        self.0.drain(..self.0.len().saturating_sub(TAIL_BYTES));
-    }
-
-    fn lines(&mut self) -> Vec<String> {
-        let text = decode(self.0.make_contiguous());
-        let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        lines[lines.len().saturating_sub(TAIL_LINES)..].iter().map(|line| excerpt(line)).collect()
-    }
-}
 
 /// A running engine. Dropping it kills the engine and everything that it started.
 #[derive(Debug)]
@@ -55,24 +42,23 @@ pub(super) struct Process {
     buffer: Vec<u8>,
     /// How much of `buffer` has been handed out.
     consumed: usize,
-    deadline: Pin<Box<Sleep>>,
-    patience: Duration,
+    deadline: Deadline,
+    sent: Stream,
     stdout_tail: Tail,
     stderr_tail: Arc<Mutex<Tail>>,
     stderr_reader: tokio::task::JoinHandle<()>,
 }
 
 impl Process {
-    /// Starts `program`, which then has `patience` until the first deadline.
+    /// Starts the `command`, which then has `patience` until the first deadline.
     pub(super) fn spawn(
-        program: &Path,
-        args: &[String],
+        command: std::process::Command,
         patience: Duration,
+        tap: Option<&Tap>,
     ) -> Result<Process, Fault> {
         let cannot_run = |error: std::io::Error| FaultKind::CannotRun(error.to_string());
-        let mut command = Command::new(program);
+        let mut command = Command::from(command);
         command
-            .args(args)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -84,7 +70,7 @@ impl Process {
         else {
             return Err(FaultKind::CannotRun("it has no pipes".into()).into());
         };
-        let stderr_tail = Arc::default();
+        let stderr_tail = Arc::new(Mutex::new(Tail::new(STDERR_TAIL, Stream::new(tap, '!'))));
         Ok(Process {
             child,
             _group: group,
@@ -92,9 +78,9 @@ impl Process {
             stdout,
             buffer: Vec::new(),
             consumed: 0,
-            deadline: Box::pin(sleep(patience)),
-            patience,
-            stdout_tail: Tail::default(),
+            deadline: Deadline::after(patience),
+            sent: Stream::new(tap, '>'),
+            stdout_tail: Tail::new(STDOUT_TAIL, Stream::new(tap, '<')),
             stderr_reader: tokio::spawn(keep_tail(stderr, Arc::clone(&stderr_tail))),
             stderr_tail,
         })
@@ -102,16 +88,21 @@ impl Process {
 
     /// Sets the moment by which everything until the next call must be done.
     pub(super) fn allow(&mut self, patience: Duration) {
-        self.patience = patience;
-        self.deadline.as_mut().reset(Instant::now() + patience);
+        self.deadline.reset(patience);
+    }
+
+    /// How long we have been paused since [`Self::allow`].
+    pub(super) fn paused(&self) -> Duration {
+        self.deadline.paused()
     }
 
     /// Writes whole lines. A closed pipe is left for the next read to explain.
     pub(super) async fn send(&mut self, lines: &str) -> Result<(), FaultKind> {
+        self.sent.push(lines.as_bytes());
         tokio::select! {
             biased;
             _ = self.stdin.write_all(lines.as_bytes()) => Ok(()),
-            () = &mut self.deadline => Err(FaultKind::Stalled(self.patience)),
+            fault = self.deadline.passed() => Err(fault),
         }
     }
 
@@ -131,9 +122,10 @@ impl Process {
     /// Drops all whole lines that have arrived, and tells whether `suspect` was true of any.
     pub(super) async fn discard_pending(&mut self, suspect: impl Fn(&str) -> bool) -> bool {
         self.make_room();
+        let before = self.buffer.len();
         let mut read = pin!(self.stdout.read_buf(&mut self.buffer));
         let _ = poll_fn(|context| Poll::Ready(read.as_mut().poll(context))).await;
-        self.stdout_tail.push(&self.buffer);
+        self.stdout_tail.push(&self.buffer[before..]);
         self.consumed = memchr::memrchr2(b'\n', b'\r', &self.buffer).map_or(0, |end| end + 1);
         decode(&self.buffer[..self.consumed]).split(['\n', '\r']).any(suspect)
     }
@@ -151,11 +143,11 @@ impl Process {
             return Err(FaultKind::LineTooLong);
         }
         // An engine that prints for ever never lets the timer below have its turn.
-        let overdue = Instant::now() >= self.deadline.deadline();
+        self.deadline.check()?;
         let read = tokio::select! {
             biased;
-            read = self.stdout.read_buf(&mut self.buffer), if !overdue => read.unwrap_or(0),
-            () = &mut self.deadline => return Err(FaultKind::Stalled(self.patience)),
+            read = self.stdout.read_buf(&mut self.buffer) => read.unwrap_or(0),
+            fault = self.deadline.passed() => return Err(fault),
             // A child of the engine may hold the pipe open, so its end is no sign of life.
             _ = self.child.wait() => {
                 timeout(EXIT_GRACE, self.stdout.read_buf(&mut self.buffer)).await.map_or(0, |read| read.unwrap_or(0))
@@ -181,9 +173,18 @@ impl Process {
         if matches!(kind, FaultKind::Ended(_)) && !self.stderr_reader.is_finished() {
             let _ = timeout(EXIT_GRACE, &mut self.stderr_reader).await;
         }
-        let mut last_words = self.stdout_tail.lines();
-        last_words.extend(self.stderr_tail.lock().map(|mut tail| tail.lines()).unwrap_or_default());
-        Fault { kind, last_words }
+        Fault::new(kind, self.transcript())
+    }
+
+    /// The end of what the engine has written since [`Self::forget_output`].
+    pub(super) fn transcript(&mut self) -> Transcript {
+        let stderr = self.stderr_tail.lock().map(|mut tail| tail.text()).unwrap_or_default();
+        Transcript { stdout: self.stdout_tail.text(), stderr }
+    }
+
+    pub(super) fn forget_output(&mut self) {
+        self.stdout_tail.clear();
+        self.stderr_tail.lock().iter_mut().for_each(|tail| tail.clear());
     }
 
     /// Asks the engine to quit, so that it can save what it keeps, and then ends it regardless.
@@ -193,6 +194,11 @@ impl Process {
             && timeout(5 * EXIT_GRACE, self.child.wait()).await.is_err()
         {
             let _ = self.child.kill().await;
+        }
+        // Its farewell belongs in the log.
+        self.discard_pending(|_| false).await;
+        if !self.stderr_reader.is_finished() {
+            let _ = timeout(EXIT_GRACE, &mut self.stderr_reader).await;
         }
     }
 }
@@ -219,9 +225,10 @@ mod tests {
 
     #[tokio::test]
     async fn an_engine_that_a_signal_ends_is_not_blamed_at_once() {
-        let args = ["-c", "kill -s TERM $$"].map(String::from);
-        let mut process = Process::spawn(Path::new("sh"), &args, Duration::from_secs(600)).unwrap();
-        let begun = Instant::now();
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", "kill -s TERM $$"]);
+        let mut process = Process::spawn(command, Duration::from_secs(600), None).unwrap();
+        let begun = std::time::Instant::now();
         assert!(matches!(process.line().await, Err(FaultKind::Ended(_))));
         assert!(begun.elapsed() >= SIGNAL_DELAY);
     }

@@ -32,6 +32,11 @@ struct Profile {
     args: Vec<String>,
     #[serde(default)]
     options: toml::Table,
+    dir: Option<PathBuf>,
+    #[serde(default)]
+    env: std::collections::BTreeMap<String, String>,
+    #[serde(default)]
+    restart: bool,
     nodes: Option<std::num::NonZeroU64>,
     depth: Option<std::num::NonZeroU8>,
     movetime: Option<std::num::NonZeroU64>,
@@ -44,7 +49,7 @@ enum Commands {
     FirstOf(Vec<String>),
 }
 
-/// Reads a profile. Relative paths in a file's `command` and `args` start from its `folder`.
+/// Reads a profile. Relative paths in a file's `command`, `args` and `dir` start from its `folder`.
 pub(super) fn parse(
     text: &str,
     origin: &str,
@@ -71,6 +76,9 @@ pub(super) fn parse(
     });
     Ok(EngineSpec {
         name: profile.name,
+        dir: profile.dir.map(|dir| folder.unwrap_or(Path::new("")).join(dir)),
+        env: profile.env,
+        restart: profile.restart,
         commands: commands.into_iter().map(beside).collect(),
         args: profile.args.into_iter().map(beside).collect(),
         options: options.collect::<Result<_, _>>()?,

@@ -90,8 +90,12 @@ impl Engine {
         };
         let mut effort =
             go.limit.filter(|_| !self.obeys_limits.load(Ordering::Relaxed)).map(Effort::new);
+        let mut sent = self.prepare_go(patience).await;
+        // Only now does the engine's time begin.
         let mut begun = Instant::now();
-        let mut sent = self.send_go(go, patience).await;
+        if sent.is_ok() {
+            sent = self.send_go(go, patience).await;
+        }
         let best = loop {
             let stop = match sent {
                 Ok(()) => self.follow(position, effort.as_mut(), &mut on_info).await,
@@ -113,6 +117,8 @@ impl Engine {
             }
         };
         let elapsed = begun.elapsed();
+        let paused = self.driver.process().map(|process| process.paused()).unwrap_or_default();
+        let elapsed = elapsed.saturating_sub(paused);
         if go.clocks.is_none()
             && effort.as_ref().is_some_and(|effort| effort.gave_up(position).is_some())
         {
@@ -125,7 +131,7 @@ impl Engine {
         })
     }
 
-    async fn send_go(&mut self, go: Go, patience: Duration) -> Result<(), FaultKind> {
+    async fn prepare_go(&mut self, patience: Duration) -> Result<(), FaultKind> {
         let is_answer = |line: &str| matches!(Reply::scan(line), Reply::BestMove(..));
         self.session.is_busy = true;
         self.session.answers_twice |= self.driver.process()?.discard_pending(is_answer).await;
@@ -133,6 +139,10 @@ impl Engine {
         if self.session.answers_twice || self.session.searches <= SEARCHES_WITH_ISREADY {
             self.driver.synchronise(patience).await?;
         }
+        Ok(())
+    }
+
+    async fn send_go(&mut self, go: Go, patience: Duration) -> Result<(), FaultKind> {
         let mut commands = String::with_capacity(self.game.as_str().len() + 96);
         let _ = write!(commands, "{}{go}", self.game.as_str());
         self.driver.send(&commands, patience).await
@@ -176,6 +186,7 @@ impl Engine {
         fresh.new_game(&position).await?;
         let patience = self.patience(limit).max(Driver::SETUP_PATIENCE);
         let search = async {
+            fresh.prepare_go(patience).await?;
             fresh.send_go(limit.into(), patience).await?;
             fresh.follow(&position, Some(&mut effort), &mut |_| ControlFlow::Continue(())).await
         };

@@ -1,18 +1,21 @@
 //! Which engine to run, and how.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::process::Command;
+
+use itertools::{Itertools, chain};
 
 use super::{EngineError, profile};
 use crate::clock::TimeControl;
-use crate::limit::{Limit, parse_count, parse_depth};
-
-use crate::text::{ParseError, excerpt};
+use crate::limit::Limit;
+use crate::text::excerpt;
 
 /// Which engine to run, and how.
 ///
 /// As text it is a profile name, a profile file or a program, then any of `,name=X`, `,nodes=N`,
-/// `,depth=D`, `,movetime=MS`, `,tc=T`, `,arg=A` and `,option.NAME=VALUE`.
+/// `,depth=D`, `,movetime=MS`, `,tc=T`, `,arg=A`, `,dir=PATH`, `,env.NAME=VALUE`, `,restart=on` and
+/// `,option.NAME=VALUE`.
 ///
 /// ```
 /// use fractal960::EngineSpec;
@@ -37,6 +40,13 @@ pub struct EngineSpec {
     pub(crate) default_limit: Option<Limit>,
     /// It began with `extreme:`, which asks a match to put the front end before it.
     pub(crate) behind_front_end: bool,
+    /// The working folder, if not ours.
+    pub(crate) dir: Option<PathBuf>,
+    pub(crate) env: BTreeMap<String, String>,
+    /// Each game or search gets a new process.
+    pub(crate) restart: bool,
+    /// The keys of the settings that were given after the profile, in lower case.
+    pub(crate) own_keys: BTreeSet<String>,
 }
 
 /// Why an engine spec or profile cannot be read.
@@ -59,6 +69,10 @@ impl EngineSpec {
             time_control: None,
             default_limit: None,
             behind_front_end: false,
+            dir: None,
+            env: BTreeMap::new(),
+            restart: false,
+            own_keys: BTreeSet::new(),
         }
     }
 
@@ -80,6 +94,30 @@ impl EngineSpec {
     pub fn with_option(mut self, name: &str, value: impl ToString) -> EngineSpec {
         self.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
         self.options.push((name.to_owned(), value.to_string()));
+        self.owning(&format!("option.{name}"))
+    }
+
+    /// The same with this working folder. A relative program is looked for there first.
+    #[must_use]
+    pub fn with_dir(self, folder: impl Into<PathBuf>) -> EngineSpec {
+        EngineSpec { dir: Some(folder.into()), ..self }.owning("dir")
+    }
+
+    /// The same with a variable added to its environment.
+    #[must_use]
+    pub fn with_env(mut self, name: &str, value: impl ToString) -> EngineSpec {
+        self.env.insert(name.to_owned(), value.to_string());
+        self.owning(&format!("env.{name}"))
+    }
+
+    /// The same with or without a new process for each game or search.
+    #[must_use]
+    pub fn with_restart(self, restart: bool) -> EngineSpec {
+        EngineSpec { restart, ..self }.owning("restart")
+    }
+
+    fn owning(mut self, key: &str) -> EngineSpec {
+        self.own_keys.insert(key.to_lowercase());
         self
     }
 
@@ -107,11 +145,56 @@ impl EngineSpec {
     ///
     /// If that is not found.
     pub fn program(&self) -> Result<PathBuf, EngineError> {
-        let found = self.commands.iter().find_map(|command| profile::locate(command));
-        found.ok_or_else(|| EngineError::NotFound(self.origin.clone()))
+        let locate = |command: &String| {
+            let in_its_folder =
+                self.dir.as_ref().map(|folder| folder.join(command)).filter(|path| path.is_file());
+            std::path::absolute(in_its_folder.or_else(|| profile::locate(command))?).ok()
+        };
+        self.commands
+            .iter()
+            .find_map(locate)
+            .ok_or_else(|| EngineError::NotFound(self.origin.clone()))
     }
 
-    fn from_origin(origin: &str) -> Result<EngineSpec, SpecError> {
+    /// The file that the engine would take `name` for.
+    pub(crate) fn path_to(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.dir.as_deref().unwrap_or(Path::new("")).join(name)
+    }
+
+    pub(super) fn command(&self) -> Result<Command, EngineError> {
+        let mut command = Command::new(self.program()?);
+        command.args(&self.args).envs(&self.env);
+        if let Some(folder) = &self.dir {
+            if !folder.is_dir() {
+                let why = format!(
+                    "`{}` is to run in {}, which is no folder",
+                    self.origin,
+                    folder.display()
+                );
+                return Err(EngineError::Unsuitable(why));
+            }
+            command.current_dir(folder);
+        }
+        Ok(command)
+    }
+
+    /// A line for a shell that runs it in the same way, from any folder.
+    pub(crate) fn shell_line(&self) -> String {
+        let text = |path: PathBuf| path.to_string_lossy().into_owned();
+        let quoted = |word: String| shlex::try_quote(&word).unwrap_or_default().into_owned();
+        let folder =
+            std::path::absolute(self.dir.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
+        let variables = self.env.iter().map(|(name, value)| format!("{name}={value}"));
+        let words = chain!(
+            (!self.env.is_empty()).then(|| "env".into()),
+            variables,
+            self.program().map(text),
+            self.args.iter().cloned()
+        );
+        format!("cd {} && {}", quoted(text(folder)), words.map(quoted).format(" "))
+    }
+
+    pub(super) fn from_origin(origin: &str) -> Result<EngineSpec, SpecError> {
         let path = Path::new(origin);
         if let Some((name, text)) =
             profile::BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(origin))
@@ -129,98 +212,11 @@ impl EngineSpec {
             Ok(EngineSpec::new(origin))
         }
     }
-
-    fn with_setting(self, setting: &str) -> Result<EngineSpec, String> {
-        let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-        let limit = self.limit.unwrap_or(Limit { nodes: None, depth: None, movetime: None });
-        Ok(match key.trim() {
-            "name" if value.trim().is_empty() => return Err("name= needs a name".into()),
-            "name" => self.with_name(value),
-            "nodes" => self.with_limit(Limit { nodes: Some(parse_count(value)?), ..limit }),
-            "depth" => self.with_limit(Limit { depth: Some(parse_depth(value)?), ..limit }),
-            "movetime" => self.with_limit(Limit { movetime: Some(parse_count(value)?), ..limit }),
-            "tc" => self.with_time_control(value.parse().map_err(|ParseError(why)| why)?),
-            "arg" => self.with_arg(value),
-            key => {
-                let name = key.strip_prefix("option.").filter(|name| !name.is_empty()).ok_or_else(|| {
-                    let key = excerpt(key);
-                    format!("`{key}` is no engine setting; use name, nodes, depth, movetime, tc, arg or option.{key}")
-                })?;
-                self.with_option(name, value)
-            }
-        })
-    }
-}
-
-/// Splits at each comma that begins a `key=value`, so that paths and values may hold commas.
-fn split_settings(text: &str) -> Vec<String> {
-    let mut parts: Vec<String> = Vec::new();
-    for piece in text.split(',') {
-        match parts.last_mut() {
-            Some(part) if !piece.contains('=') => part.extend([",", piece]),
-            _ => parts.push(piece.to_owned()),
-        }
-    }
-    parts
-}
-
-impl FromStr for EngineSpec {
-    type Err = SpecError;
-
-    fn from_str(text: &str) -> Result<EngineSpec, SpecError> {
-        if let Some(behind) = text.strip_prefix("extreme:") {
-            return behind.trim_start_matches("extreme:").parse().map(EngineSpec::with_front_end);
-        }
-        if Path::new(text).is_file() {
-            return EngineSpec::from_origin(text);
-        }
-        let parts = split_settings(text);
-        let spec = EngineSpec::from_origin(parts[0].trim())?;
-        parts[1..]
-            .iter()
-            .try_fold(spec, |spec, setting| spec.with_setting(setting))
-            .map_err(SpecError)
-    }
 }
 
 impl Default for EngineSpec {
     /// Stockfish, wherever it is installed.
     fn default() -> EngineSpec {
         EngineSpec::from_origin("stockfish").expect("built-in profiles are valid")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    #[test]
-    fn settings_follow_the_profile() {
-        let spec: EngineSpec =
-            "ethereal,name=Old, slow,nodes=2k,option.Hash=32,option.hash=64".parse().unwrap();
-        assert_eq!(spec.name.as_deref(), Some("Old, slow"));
-        assert_eq!(
-            (spec.limit, spec.default_limit),
-            (Some(Limit::nodes(2000)), Some(Limit::depth(13)))
-        );
-        assert_eq!(spec.options, [("hash".to_owned(), "64".to_owned())]);
-    }
-
-    #[test]
-    fn a_bare_option_gets_its_prefix_suggested() {
-        let error = "stockfish,Hash=64".parse::<EngineSpec>().unwrap_err();
-        assert!(error.to_string().ends_with("option.Hash"), "{error}");
-    }
-
-    proptest! {
-        #![proptest_config(crate::seed::property_tests())]
-
-        #[test]
-        fn an_option_value_is_kept_as_typed(value in "[^=]{0,30}") {
-            let spec: EngineSpec = format!("engine,option.Path={value}").parse().unwrap();
-            prop_assert_eq!(&spec.options[0].1, &value);
-        }
     }
 }

@@ -5,8 +5,7 @@ use itertools::Itertools;
 use super::results::LineSource;
 use super::{EvaluateError, Evaluator, Results};
 use crate::engine::{EngineError, Remedy};
-use crate::record::{Identity, Settings};
-use crate::score::ForMover;
+use crate::record::{Identity, Line, Settings};
 use crate::start::Starts;
 use crate::store::StoreError;
 
@@ -102,6 +101,29 @@ impl Evaluator {
             .map(|(_, source)| source))
     }
 
+    /// Keeps the `playable` results, lets `cut` choose among those, and gives the rest so many
+    /// `lines`. In that order no line is searched twice, or for a start that is not written. Gives
+    /// how many starts had too few moves.
+    pub(crate) async fn narrow(
+        &mut self,
+        results: &mut Results,
+        playable: Option<Playable>,
+        lines: Option<usize>,
+        cut: impl FnOnce(&mut Results),
+    ) -> Result<usize, EvaluateError> {
+        let before = results.len();
+        if let Some(playable) = playable {
+            self.add_lines(results, playable.moves.max(lines.unwrap_or_default())).await?;
+            self.keep_playable(results, playable).await?;
+        }
+        let unplayable = before - results.len();
+        cut(results);
+        if let Some(count) = lines.filter(|_| playable.is_none()) {
+            self.add_lines(results, count).await?;
+        }
+        Ok(unplayable)
+    }
+
     /// Keeps only the `results` with enough playable first moves. Their rows get those lines,
     /// unless they have as many already. A start whose lines are not known is dropped.
     ///
@@ -117,11 +139,8 @@ impl Evaluator {
             self.add_lines(results, playable.moves).await?;
         }
         let has_choice = results.rows().map_ok(|row| {
-            let scores = row.lines.iter().flatten().map(|line| {
-                i64::from(ForMover::from_white(line.score, row.start.turn()).centipawns())
-            });
-            let best = scores.clone().max().unwrap_or_default();
-            scores.filter(|score| best - score <= playable.margin.into()).count() >= playable.moves
+            let lines = row.lines.unwrap_or_default();
+            Line::near_best(&lines, row.start.turn(), playable.margin).count() >= playable.moves
         });
         let mut has_choice = has_choice.collect::<Result<Vec<_>, _>>()?.into_iter();
         results.entries.retain(|_| has_choice.next().unwrap_or_default());

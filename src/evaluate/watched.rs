@@ -44,9 +44,9 @@ impl Fate {
 }
 
 #[derive(Clone)]
-struct Watch(Limit, Arc<dyn StopRule>);
+struct WatchedSearch(Limit, Arc<dyn StopRule>);
 
-impl Task for Watch {
+impl Task for WatchedSearch {
     type Output = Watched;
 
     async fn search(&self, engine: &mut Engine, start: &Start) -> Result<Watched, SearchError> {
@@ -94,7 +94,7 @@ impl Evaluator {
             starts,
             |index| held[index],
             (limit, Purpose::Requested),
-            Watch(limit, Arc::clone(&rule)),
+            WatchedSearch(limit, Arc::clone(&rule)),
             save,
         )
         .await?;

@@ -6,7 +6,7 @@ use std::path::Path;
 use shakmaty::Color;
 
 use super::lines::{FirstMove, movetext};
-use super::{Cell, Records, pgn};
+use super::{Cell, Records, VariantTag, pgn};
 use crate::record::Row;
 use crate::score::ForMover;
 use crate::start::{Castling, Start, Starts};
@@ -84,12 +84,25 @@ pub struct Exporter {
     castling: Castling,
     has_openings: bool,
     has_lines: bool,
+    variant_tag: VariantTag,
 }
 
 impl Exporter {
     /// An exporter that writes FENs with these castling letters.
     pub fn new(format: Format, castling: Castling) -> Exporter {
-        Exporter { format, castling, has_openings: false, has_lines: false }
+        Exporter {
+            format,
+            castling,
+            has_openings: false,
+            has_lines: false,
+            variant_tag: VariantTag::default(),
+        }
+    }
+
+    /// The same exporter, with this name for Chess960 in PGN.
+    #[must_use]
+    pub fn with_variant_tag(self, variant_tag: VariantTag) -> Exporter {
+        Exporter { variant_tag, ..self }
     }
 
     /// The same exporter, with columns for openings and for first moves. Without this, a table or
@@ -311,7 +324,7 @@ impl Exporter {
             ("Result", "*"),
         ];
         tags.extend(unknown.map(|(name, value)| (name, value.to_owned())));
-        tags.extend(pgn::start_tags(first, self.castling));
+        tags.extend(pgn::start_tags(first, self.castling, self.variant_tag));
         if let Some(row) = row {
             let value =
                 row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);

@@ -7,7 +7,7 @@ use shakmaty::uci::UciMove;
 
 use super::pgn::Movetext;
 use crate::record::{Line, Row};
-use crate::start::{Opening, Start};
+use crate::start::{Opening, Start, legal_steps};
 
 /// One of a start's best first moves, as it is exported. Its score is from White's side.
 #[derive(Serialize)]
@@ -37,10 +37,7 @@ pub(crate) fn movetext<'a>(
     moves: impl IntoIterator<Item = &'a UciMove>,
 ) -> Movetext {
     let mut text = Movetext::new(start.position());
-    for step in moves {
-        let Ok(played) = step.to_move(text.position()) else { break };
-        text.play(played);
-    }
+    legal_steps(text.position(), moves.into_iter().copied()).for_each(|played| text.play(played));
     text
 }
 

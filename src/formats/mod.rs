@@ -10,8 +10,10 @@ mod read;
 mod records;
 
 pub use export::{Exporter, Format};
+pub(crate) use lines::movetext;
 pub use output::Output;
 #[cfg(feature = "cli")]
 pub(crate) use output::remove_unfinished;
+pub use pgn::VariantTag;
 pub use read::{ReadError, read_starts, read_starts_with_notes};
 pub(crate) use records::{Cell, Records};

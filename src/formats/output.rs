@@ -61,6 +61,32 @@ impl Output {
         }
     }
 
+    /// Whether it is a file that is not packed, so that more can be added to it.
+    pub(crate) fn is_plain_file(&self) -> bool {
+        self.path().is_some_and(|path| {
+            !is_stream(path) && !["gz", "zip"].contains(&extension(path).as_str())
+        })
+    }
+
+    /// The file that writing would replace.
+    pub(crate) fn existing_file(&self) -> Option<&Path> {
+        self.path().filter(|path| !is_stream(path) && path.is_file())
+    }
+
+    /// Gives that file a second name, as `games.1.pgn` for `games.pgn`, and tells which.
+    pub(crate) fn keep_copy(&self) -> io::Result<Option<PathBuf>> {
+        let Some(path) = self.existing_file() else { return Ok(None) };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (stem, extensions) =
+            name.split_at(name.rfind(".pgn").or(name.rfind('.')).unwrap_or(name.len()));
+        let mut names =
+            (1..).map(|number| path.with_file_name(format!("{stem}.{number}{extensions}")));
+        let copy = names.find(|copy| copy.symlink_metadata().is_err()).unwrap_or_default();
+        std::fs::hard_link(real_path(path), &copy)
+            .or_else(|_| std::fs::copy(path, &copy).map(drop))?;
+        Ok(Some(copy))
+    }
+
     /// Has `produce` write the whole content, packed if the name ends in `.gz` or `.zip`.
     ///
     /// # Errors
@@ -75,6 +101,10 @@ impl Output {
         };
         written.map_err(|error| naming(path, &error))
     }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn naming(path: &Path, error: &io::Error) -> io::Error {
@@ -127,13 +157,13 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>
         unfinished.push(temporary.path().to_owned());
     }
     let mut file = temporary.as_file();
-    let result = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "gz" => {
+    let result = match extension(path).as_str() {
+        "gz" => {
             let mut packer = GzEncoder::new(file, flate2::Compression::default());
             let result = buffered(&mut packer, produce)?;
             packer.finish().map(|_| result)?
         }
-        Some(extension) if extension == "zip" => {
+        "zip" => {
             // Packed in memory, since after a failed write the zip crate prints an error of its
             // own.
             let mut packer = zip::ZipWriter::new(io::Cursor::new(Vec::new()));

@@ -82,7 +82,8 @@ impl fmt::Display for Cell {
     }
 }
 
-/// Writes rows under fixed column names. Formats that hold no rows are written as a table.
+/// Writes rows under fixed column names. Formats that hold no rows are written as a table, which
+/// has no heading if there are no names.
 pub(crate) struct Records<W: Write> {
     columns: Vec<&'static str>,
     sink: Sink<W>,
@@ -115,7 +116,10 @@ impl<W: Write> Records<W> {
             Format::Jsonl => Sink::Jsonl(out),
             _ => Sink::Table {
                 out,
-                waiting: vec![columns.iter().map(|&name| name.into()).collect()],
+                waiting: Vec::from_iter(
+                    (!columns.is_empty())
+                        .then(|| columns.iter().map(|&name| name.into()).collect()),
+                ),
                 widths: None,
             },
         };

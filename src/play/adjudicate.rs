@@ -18,7 +18,7 @@ pub struct Adjudication {
     pub resign: Option<Streak>,
     /// When it is called drawn.
     pub draw: Option<Streak>,
-    /// A game is drawn after this many moves by each side.
+    /// A game is drawn after this many moves by each side, beyond those of a book.
     pub max_moves: Option<u32>,
     /// The most men for which Syzygy tables decide.
     pub syzygy: Option<usize>,
@@ -46,9 +46,11 @@ impl Streak {
 }
 
 impl Adjudication {
-    /// The result of a game whose `plies` have led to `position`, if there is one yet.
+    /// The result of a game whose `plies` have led to `position`, if there is one yet. So many plies
+    /// of a `book` came before them.
     pub(super) fn result(
         &self,
+        book: usize,
         plies: &[Ply],
         position: &Chess,
     ) -> Option<(KnownOutcome, Termination)> {
@@ -64,7 +66,7 @@ impl Adjudication {
                 let agreeing = scores.take_while(|&(cp, sign)| {
                     cp.is_some_and(|cp| holds(i64::from(cp * sign), score.into()))
                 });
-                plies.len() / 2 >= after as usize
+                (book + plies.len()) / 2 >= after as usize
                     && agreeing.take(2 * moves as usize).count() == 2 * moves as usize
             })
         };
@@ -79,6 +81,12 @@ impl Adjudication {
                 .filter(|&moves| plies.len() / 2 >= moves as usize)
                 .map(|_| (KnownOutcome::Draw, Termination::MaxMoves))
         }
+    }
+}
+
+impl std::fmt::Display for Streak {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "score={},moves={},after={}", self.score, self.moves, self.after)
     }
 }
 
@@ -128,7 +136,7 @@ mod tests {
             .map(|info| Ply { played: UciMove::Null, info: Some(info) })
             .collect();
         adjudication
-            .result(&plies, &Chess::new())
+            .result(0, &plies, &Chess::new())
             .map(|(outcome, termination)| (outcome.winner(), termination))
     }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Adjudication, ConfigError, Streak, Variety};
+use super::{Adjudication, Conditions, ConfigError, Plan, Player, Streak, Variety};
 use crate::clock::TimeControl;
-use crate::engine::EngineSpec;
+use crate::engine::{EngineSpec, Log, options};
 use crate::limit::Limit;
 use crate::rules::Rules;
 use crate::shard::{Shard, Unshardable};
@@ -76,6 +76,30 @@ pub struct MatchConfig {
     /// The `fractal960` program, for players [behind the front end](EngineSpec::with_front_end).
     /// By default it is looked for on `PATH`.
     pub front_end: Option<PathBuf>,
+    /// What engines are told that they play. By default it is classical chess, unless a start needs
+    /// Chess960 or a spec sets `UCI_Chess960`.
+    pub variant: Option<Variant>,
+    /// Ends the match with the first game in which an engine has an [incident](super::Incident).
+    pub strict: bool,
+    /// Takes all that engines are sent and write.
+    pub log: Option<Log>,
+    /// Plays as release 0.1.0 did: always Chess960, from the last positions of a book, and with
+    /// numbers after equal names. A match that it stored is resumed so in any case, so this is for
+    /// the shards that one of its jobs still lacks.
+    pub as_first_release: bool,
+}
+
+/// What engines are told that they play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Variant {
+    /// Classical chess, where castling is e1g1
+    #[cfg_attr(feature = "cli", value(alias = "classical"))]
+    Standard,
+    /// UCI_Chess960 is on, and castling is e1h1
+    #[cfg_attr(feature = "cli", value(alias = "fischerandom"))]
+    Chess960,
 }
 
 impl MatchConfig {
@@ -109,6 +133,10 @@ impl MatchConfig {
             timeout: None,
             move_events: true,
             front_end: None,
+            variant: None,
+            strict: false,
+            log: None,
+            as_first_release: false,
         }
     }
 
@@ -128,6 +156,10 @@ impl MatchConfig {
             (self.resign.is_some_and(|resign| resign.score == 0), ConfigError::ResignAtZero),
             (is_extreme && self.syzygy.is_some(), ConfigError::SyzygyUnderExtreme),
             (is_extreme && self.draw.is_some(), ConfigError::DrawsUnderExtreme),
+            (
+                self.variant == Some(Variant::Standard) && self.needs_chess960(),
+                ConfigError::NeedsChess960,
+            ),
         ];
         if let Some((_, fault)) = faults.into_iter().find(|&(applies, _)| applies) {
             return Err(fault);
@@ -159,14 +191,61 @@ impl MatchConfig {
         needed.unique().take(Material::all().len()).collect()
     }
 
-    /// `syzygy` is the most men that those tables cover.
-    pub(super) fn adjudication(&self, syzygy: Option<usize>) -> Adjudication {
-        Adjudication {
-            resign: self.resign,
-            draw: self.draw,
-            max_moves: self.max_moves,
-            syzygy,
-            tablebase: self.tablebase,
+    fn needs_chess960(&self) -> bool {
+        self.starts.iter().any(|start| start.with_moves().0.needs_chess960())
+    }
+
+    /// Whether engines are to play classical chess.
+    pub(super) fn is_classical(&self) -> bool {
+        let turns_on = |(name, value): &(String, String)| {
+            name.trim().eq_ignore_ascii_case(options::CHESS960)
+                && value.trim().eq_ignore_ascii_case("true")
+        };
+        match self.variant {
+            Some(variant) => variant == Variant::Standard,
+            None => {
+                !self.engines.iter().flat_map(|spec| &spec.options).any(turns_on)
+                    && !self.needs_chess960()
+            }
+        }
+    }
+
+    /// Its plan for these `players`. `syzygy` is the most men that those tables cover.
+    pub(super) fn plan(
+        &self,
+        players: Vec<Player>,
+        classical: bool,
+        syzygy: Option<usize>,
+    ) -> Plan {
+        let conditions = Conditions {
+            gauntlet: self.gauntlet && players.len() > 2,
+            players,
+            starts: self.starts.fingerprint(),
+            seed: self.seed,
+            rules: self.rules,
+            white_time: self.white_time,
+            black_time: self.black_time,
+            margin: self.time_margin.as_millis().min(u32::MAX.into()) as u64,
+            adjudication: Adjudication {
+                resign: self.resign,
+                draw: self.draw,
+                max_moves: self.max_moves,
+                syzygy,
+                tablebase: self.tablebase,
+            },
+            variety: self.variety.filter(|variety| variety.plies > 0),
+            openings: self.starts.openings_fingerprint(),
+            classical,
+        };
+        let start_count = self.starts.len() as u64;
+        Plan {
+            conditions,
+            starts_name: self.starts_name.clone(),
+            pairs: self.pairs.map_or(start_count, u64::from),
+            sprt: self.sprt,
+            start_count: Some(start_count),
+            fresh: self.fresh,
+            as_first_release: false,
         }
     }
 

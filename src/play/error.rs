@@ -34,6 +34,9 @@ pub enum ConfigError {
     /// One colour has a time control, and a player has no limit for the other.
     #[error("the other colour has no time")]
     OneColourTimed,
+    /// It is to be classical chess, and a start's castling is not.
+    #[error("a start needs Chess960 castling, so the games cannot be classical")]
+    NeedsChess960,
 }
 
 /// Why a match cannot begin or go on.
@@ -63,6 +66,12 @@ pub enum PlayError {
     /// The system has no thread for each of the games that are to be played at once.
     #[error("cannot start a thread for every game ({0})")]
     Thread(io::Error),
+    /// The log cannot be written.
+    #[error("cannot write the log: {0}")]
+    Log(io::Error),
+    /// The match is strict, and an engine did this. The game is stored.
+    #[error("stopped at the first fault: {0}")]
+    Strict(String),
 }
 
 /// Something to know before trusting a match's results.
@@ -86,4 +95,18 @@ pub enum MatchWarning {
     /// The front end plays without some of its endgame tables.
     #[error("the front end plays endings better once all tables are built")]
     MissingTables,
+    /// The store lacks this match, but has one that is nearly the same.
+    #[error("this is a new match, since it differs from match {other}: {}", .differences.join("; "))]
+    #[non_exhaustive]
+    NewMatch {
+        /// That one's number.
+        other: i64,
+        /// What has changed since, in words.
+        differences: Vec<String>,
+    },
+    /// It goes on [as it began](super::MatchConfig::as_first_release), unlike a new one.
+    #[error(
+        "this match goes on as release 0.1.0 began it: as Chess960, from the last positions of any book, and under the same names"
+    )]
+    AsFirstRelease,
 }

@@ -29,7 +29,18 @@ pub enum Event<'a> {
         /// The move.
         ply: Ply,
     },
-    /// A game has ended.
+    /// This process was stopped during a timed game, which therefore begins again.
+    #[non_exhaustive]
+    GameRestarted {
+        /// The number of the game.
+        number: u64,
+    },
+    /// Another process plays the same match. Where it stores a game first, its game counts. This is
+    /// told once.
+    OtherProcess,
+    /// The files about an engine's fault could not be written. The store has all that they hold.
+    ReportFailed(&'a std::io::Error),
+    /// A game has ended, and is in the store.
     #[non_exhaustive]
     GameFinished {
         /// The game.

@@ -1,6 +1,7 @@
 //! Playing one game at a time.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color, KnownOutcome, Move, Position};
@@ -9,15 +10,16 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::endgames::Endgames;
 use super::plan::Fixture;
-use super::{Conditions, Event, opening};
+use super::{Conditions, Event, PlayError, opening};
 use crate::clock::Clock;
-use crate::engine::{Attempts, Engine, EngineError, Fault, FaultKind, SearchError};
+use crate::engine::{Attempts, Engine, EngineError, Fault, FaultKind, Pauses, SearchError};
 use crate::limit::LONGEST_WAIT;
-use crate::record::{Game, MoveInfo, Ply, Termination};
+use crate::record::{Game, Incident, IncidentKind, MoveInfo, Ply, Termination, Transcript};
 use crate::rules::Referee;
 use crate::seed::{Purpose, Seed};
-use crate::start::Start;
-use crate::uci::Go;
+use crate::start::{Start, legal_steps};
+use crate::text::excerpt;
+use crate::uci::{Go, Info};
 
 /// A game to be played.
 pub(super) struct ScheduledGame {
@@ -33,12 +35,14 @@ pub(super) struct GameRunner {
     pub endgames: Arc<Endgames>,
     /// One for each player, and in self-play two, so that the sides share no hash.
     pub engines: Vec<Engine>,
-    /// Told of games as they begin, and of moves.
-    pub events: Option<UnboundedSender<Event<'static>>>,
+    pub events: UnboundedSender<Event<'static>>,
+    /// Whether there are events for moves and for the start of games.
+    pub move_events: bool,
+    pub pauses: Pauses,
 }
 
-/// How a game ended on the board, and any fault behind that.
-type Ended = (KnownOutcome, Termination, Option<String>);
+/// How a game ended on the board.
+type Ended = (KnownOutcome, Termination);
 
 /// A game under way.
 struct GameState {
@@ -47,68 +51,100 @@ struct GameState {
     /// Each side's place among the runner's engines.
     engines: ByColor<usize>,
     referee: Referee,
+    book_plies: usize,
     plies: Vec<Ply>,
     clocks: ByColor<Option<Clock>>,
+    thinking: ByColor<Duration>,
+    fault: Option<String>,
+    incidents: Vec<Incident>,
 }
 
 impl GameRunner {
     /// An engine that cannot be brought to the board is an error, not a loss.
-    pub(super) async fn play(&mut self, scheduled: ScheduledGame) -> Result<Game, EngineError> {
-        let ScheduledGame { number, start, opening } = scheduled;
-        let fixture = self.conditions.fixture(number);
+    pub(super) async fn play(&mut self, scheduled: ScheduledGame) -> Result<Game, PlayError> {
+        loop {
+            let mut game = self.begin(&scheduled).await?;
+            let begun = jiff::Timestamp::now().as_second();
+            let Some((on_board, termination)) = self.play_out(&mut game).await? else {
+                self.tell(Event::GameRestarted { number: game.number });
+                continue;
+            };
+            let ByColor { white, black } = game.fixture.players;
+            let thinking = game.thinking.map(|time| time.as_micros() as u64);
+            return Ok(Game {
+                number: game.number,
+                id: scheduled.start.id(),
+                start: scheduled.start,
+                white,
+                black,
+                begun,
+                plies: game.plies,
+                on_board,
+                termination,
+                fault: game.fault,
+                incidents: game.incidents,
+                microseconds: Some([thinking.white, thinking.black]),
+            });
+        }
+    }
+
+    /// Brings the engines to the board, and plays the opening.
+    async fn begin(&mut self, scheduled: &ScheduledGame) -> Result<GameState, EngineError> {
+        let &ScheduledGame { number, ref start, ref opening } = scheduled;
+        let (fixture, (first, book)) = (self.conditions.fixture(number), start.with_moves());
+        let (first, is_self_play) = (first.position(), self.conditions.is_self_play());
         let mut game = GameState {
             number,
             fixture,
-            engines: if self.conditions.is_self_play() {
-                ByColor { white: 0, black: 1 }
-            } else {
-                fixture.players
-            },
-            referee: Referee::new(self.conditions.rules, start.position()),
+            engines: if is_self_play { ByColor { white: 0, black: 1 } } else { fixture.players },
+            referee: Referee::new(self.conditions.rules, first.clone()),
+            book_plies: book.len(),
             plies: Vec::new(),
             clocks: ByColor::new_with(|side| {
                 Some(self.conditions.time_control(fixture.players[side], side)?.start())
             }),
+            thinking: ByColor::default(),
+            fault: None,
+            incidents: Vec::new(),
         };
+        let book: Vec<Move> = legal_steps(&first, book.iter().copied()).collect();
+        book.iter().for_each(|&played| game.referee.play(played));
         let opening = opening.get_or_try_init(|| self.draw_opening(&game)).await?;
-        let begun = jiff::Timestamp::now().as_second();
-        for place in game.engines {
-            let (engine, mut attempts) = (&mut self.engines[place], Attempts::default());
-            while let Err(error) = engine.new_game(game.referee.position()).await {
+        for side in Color::ALL {
+            let (engine, mut attempts) =
+                (&mut self.engines[game.engines[side]], Attempts::default());
+            let name = self.conditions.name(fixture.players[side]);
+            engine.label(
+                number + 1,
+                &if is_self_play { format!("{name} ({side})") } else { name.into() },
+            );
+            while let Err(error) = engine.new_game(&first).await {
                 attempts.failed(error).map_err(|error| engine.unready(error))?;
             }
+            book.iter().for_each(|&played| engine.push_move(played));
         }
-        self.tell(|| Event::GameStarted { number, start: start.clone(), players: fixture.players });
-        for step in opening {
-            let Ok(played) = step.to_move(game.referee.position()) else { break };
+        if self.move_events {
+            self.tell(Event::GameStarted {
+                number,
+                start: start.clone(),
+                players: fixture.players,
+            });
+        }
+        for played in legal_steps(game.referee.position(), opening.iter().copied()) {
             self.make_move(&mut game, played, None);
         }
-        let (on_board, termination, fault) = self.play_out(&mut game).await?;
-        let ByColor { white, black } = fixture.players;
-        Ok(Game {
-            number,
-            id: start.id(),
-            start,
-            white,
-            black,
-            begun,
-            plies: game.plies,
-            on_board,
-            termination,
-            fault,
-        })
+        Ok(game)
     }
 
-    fn tell(&self, event: impl FnOnce() -> Event<'static>) {
-        if let Some(events) = &self.events {
-            // The listener is gone only when the match is being dropped.
-            let _ = events.send(event());
-        }
+    fn tell(&self, event: Event<'static>) {
+        // The listener is gone only when the match is being dropped.
+        let _ = self.events.send(event);
     }
 
     async fn draw_opening(&mut self, game: &GameState) -> Result<Vec<UciMove>, EngineError> {
         let Some(variety) = self.conditions.variety else { return Ok(Vec::new()) };
         let (engine, mut attempts) = (&mut self.engines[0], Attempts::default());
+        engine.label(game.number + 1, self.conditions.name(0));
         loop {
             let random = Seed(self.conditions.seed.unwrap_or_default())
                 .stream(Purpose::Opening, game.fixture.opening);
@@ -124,66 +160,119 @@ impl GameRunner {
         game.referee.play(played);
         game.plies.push(ply);
         game.engines.into_iter().for_each(|place| self.engines[place].push_move(played));
-        self.tell(|| Event::Move { number: game.number, ply });
+        if self.move_events {
+            self.tell(Event::Move { number: game.number, ply });
+        }
     }
 
-    async fn play_out(&mut self, game: &mut GameState) -> Result<Ended, EngineError> {
+    /// `None` if this process was stopped meanwhile, and that may have changed the game.
+    async fn play_out(&mut self, game: &mut GameState) -> Result<Option<Ended>, PlayError> {
+        let is_timed = !self.conditions.game_repeats_exactly(game.fixture.players);
+        let stops = |pauses: &Pauses| is_timed.then(|| pauses.so_far().stops);
+        let stops_before = stops(&self.pauses);
         loop {
-            let position = game.referee.position();
-            let by_rule = game
-                .referee
-                .ending()
-                .map(|ending| (ending.outcome, Termination::Rule(ending.reason)));
-            let ended = by_rule
-                .or_else(|| {
-                    self.endgames.result(position).map(|outcome| (outcome, Termination::Tablebase))
-                })
-                .or_else(|| self.conditions.adjudication.result(&game.plies, position));
-            if let Some((outcome, termination)) = ended {
-                return Ok((outcome, termination, None));
+            if let Some(ended) = self.ending(game)? {
+                return Ok(Some(ended));
             }
-            let mover = position.turn();
-            match self.search(game, mover).await {
-                Ok((played, info)) => self.make_move(game, played, Some(info)),
-                Err(SearchError::Fault(fault)) => return Ok(self.forfeit(game, mover, &fault)),
-                Err(error) => return Err(self.engines[game.engines[mover]].unready(error)),
+            let forfeit = self.play_move(game).await?;
+            if stops(&self.pauses) != stops_before {
+                return Ok(None);
+            }
+            if forfeit.is_some() {
+                return Ok(forfeit);
             }
         }
     }
 
-    /// Gets the mover's move, and charges its time to the clock.
-    async fn search(
-        &mut self,
-        game: &mut GameState,
-        mover: Color,
-    ) -> Result<(Move, MoveInfo), SearchError> {
+    fn ending(&self, game: &GameState) -> Result<Option<Ended>, PlayError> {
+        let position = game.referee.position();
+        if let Some(ending) = game.referee.ending() {
+            return Ok(Some((ending.outcome, Termination::Rule(ending.reason))));
+        }
+        let by_tables =
+            self.endgames.result(position)?.map(|outcome| (outcome, Termination::Tablebase));
+        Ok(by_tables.or_else(|| {
+            self.conditions.adjudication.result(game.book_plies, &game.plies, position)
+        }))
+    }
+
+    /// Gets the mover's move and plays it, or gives the end of the game if the mover forfeits.
+    async fn play_move(&mut self, game: &mut GameState) -> Result<Option<Ended>, EngineError> {
+        let (position, margin) = (game.referee.position(), self.conditions.margin());
+        let mover = position.turn();
         let player = game.fixture.players[mover];
         let engine = &mut self.engines[game.engines[mover]];
         let (limit, clock) = (self.conditions.players[player].limit, game.clocks[mover]);
         // An opponent without a clock is shown as having the same time.
         let clocks = clock.map(|own| (game.clocks.map(|clock| clock.unwrap_or(own)), mover));
         let patience = match clock {
-            Some(clock) => clock.left + self.conditions.margin(),
+            Some(clock) => clock.left + margin,
             None => limit.map_or(LONGEST_WAIT, |limit| engine.patience(limit)),
         };
-        let mut answer =
-            engine.search(game.referee.position(), Go { limit, clocks }, patience, |_| {}).await?;
-        if let Some((clock, control)) = clock.zip(self.conditions.time_control(player, mover)) {
-            if answer.elapsed > patience {
-                engine.kill();
-                return Err(Fault::from(FaultKind::Stalled(patience)).into());
+        let (go, mut illegal_pv) = (Go { limit, clocks }, None);
+        let check_pv = |info: &Info<'_>| {
+            illegal_pv = illegal_pv.take().or_else(|| info.illegal_pv(position).map(excerpt));
+        };
+        let answer = match engine.search(position, go, patience, check_pv).await {
+            Ok(answer) if clock.is_some() && answer.elapsed > patience => {
+                let fault = Box::pin(engine.fail(FaultKind::Stalled(patience))).await;
+                return Ok(Some(self.forfeit(game, go, fault)));
             }
-            let clock = control.after_move(clock, answer.elapsed);
-            game.clocks[mover] = Some(clock);
-            answer.info.time_left = Some(clock.left.as_millis() as u64);
+            Ok(answer) => answer,
+            Err(SearchError::Fault(fault)) => return Ok(Some(self.forfeit(game, go, fault))),
+            Err(error) => return Err(engine.unready(error)),
+        };
+        let mut info = MoveInfo { illegal_pv: illegal_pv.is_some(), ..answer.info };
+        if let Some(line) = illegal_pv {
+            let what = format!("the last move of its line `{line}` is illegal");
+            self.note(game, go, IncidentKind::IllegalPv, what, None);
         }
-        Ok((answer.best, answer.info))
+        if let Some(allowed) = overrun(go, answer.elapsed, margin) {
+            info.overrun = Some(info.milliseconds - allowed.as_millis() as u64);
+            let what = format!("it took {} ms and had {}", info.milliseconds, allowed.as_millis());
+            self.note(game, go, IncidentKind::Overrun, what, None);
+        }
+        if let Some((clock, control)) = clock.zip(self.conditions.time_control(player, mover)) {
+            let clock = control.after_move(clock, answer.elapsed);
+            (game.clocks[mover], info.time_left) =
+                (Some(clock), Some(clock.left.as_millis() as u64));
+        }
+        game.thinking[mover] += answer.elapsed;
+        self.make_move(game, answer.best, Some(info));
+        Ok(None)
     }
 
-    fn forfeit(&self, game: &GameState, mover: Color, fault: &Fault) -> Ended {
+    /// Keeps the mover's first incident of this kind. An engine that was killed comes with what it
+    /// wrote.
+    fn note(
+        &mut self,
+        game: &mut GameState,
+        go: Go,
+        kind: IncidentKind,
+        what: String,
+        written: Option<Transcript>,
+    ) {
+        let mover = game.referee.position().turn();
+        let (player, engine) =
+            (game.fixture.players[mover], &mut self.engines[game.engines[mover]]);
+        if game.incidents.iter().all(|earlier| (earlier.player, earlier.kind) != (player, kind)) {
+            game.incidents.push(Incident {
+                kind,
+                player,
+                ply: game.plies.len(),
+                what,
+                shell_line: engine.spec().shell_line(),
+                commands: engine.replay_commands(go),
+                transcript: written.unwrap_or_else(|| engine.transcript()),
+            });
+        }
+    }
+
+    fn forfeit(&mut self, game: &mut GameState, go: Go, fault: Fault) -> Ended {
+        let mover = game.referee.position().turn();
         let loss = KnownOutcome::from_winner(Some(!mover));
-        let (outcome, termination) = match fault.kind() {
-            FaultKind::Stalled(_) if game.clocks[mover].is_some() => (
+        let ended = match fault.kind() {
+            FaultKind::Stalled(_) if go.clocks.is_some() => (
                 self.conditions.rules.flag_fall(game.referee.position(), mover),
                 Termination::TimeForfeit,
             ),
@@ -191,6 +280,19 @@ impl GameRunner {
             FaultKind::IllegalMove(_) => (loss, Termination::IllegalMove),
             _ => (loss, Termination::Crash),
         };
-        (outcome, termination, Some(fault.to_string()))
+        game.fault = Some(fault.to_string());
+        self.note(game, go, IncidentKind::Forfeit, fault.kind.to_string(), Some(*fault.transcript));
+        ended
     }
+}
+
+/// The time that a search had, if it took more. A search for a fixed time always takes a little
+/// more, so there only what is beyond the `margin` counts.
+fn overrun(go: Go, elapsed: Duration, margin: Duration) -> Option<Duration> {
+    let is_beyond = |time: Duration| elapsed.as_millis() > time.as_millis();
+    let on_clock = go.clocks.map(|(clocks, mover)| clocks[mover].left);
+    let for_move = go.limit.and_then(|limit| limit.movetime).map(Duration::from_millis);
+    on_clock
+        .filter(|&left| is_beyond(left))
+        .or(for_move.filter(|&time| is_beyond(time.saturating_add(margin))))
 }

@@ -26,28 +26,43 @@
 //! ```
 
 mod adjudicate;
+mod changes;
+mod conduct;
 mod config;
+mod duration;
 mod endgames;
 mod error;
 mod event;
+mod export;
 mod game;
 mod opening;
 mod pgn;
+mod pgn_file;
 mod plan;
 mod players;
 mod record;
+mod reports;
+mod resume;
 mod runner;
+mod saving;
 mod scoreboard;
 mod summary;
+mod syzygy;
 mod unrecorded;
 
 pub use adjudicate::{Adjudication, Streak};
-pub use config::MatchConfig;
+pub use conduct::{EngineSummary, Faults};
+pub use config::{MatchConfig, Variant};
+pub use duration::{TimeBasis, TimeEstimate};
 pub use error::{ConfigError, MatchWarning, PlayError};
 pub use event::Event;
+pub use export::{Exported, GamePosition};
+pub use pgn::PgnStyle;
+pub use pgn_file::PgnFile;
 pub use plan::{Conditions, Plan, Player, Variety};
 pub use record::{MatchListing, MatchRecord};
 pub use runner::Match;
-pub use summary::{PairingSummary, Summary};
+pub use summary::Summary;
 
-pub use crate::record::{Game, MoveInfo, Ply, Termination};
+pub use crate::record::{Game, Incident, IncidentKind, MoveInfo, Ply, Termination, Transcript};
+pub use crate::stats::PairingSummary;

@@ -8,7 +8,7 @@ use crate::engine::{Engine, SearchError};
 use crate::limit::Limit;
 use crate::record::Line;
 use crate::rules::Referee;
-use crate::score::ForMover;
+
 use crate::seed::Random;
 
 const CANDIDATES: usize = 5;
@@ -27,10 +27,7 @@ pub(super) async fn vary(
     while opening.len() < variety.plies as usize && referee.ending().is_none() {
         let position = referee.position();
         let (best, lines) = engine.search_lines(position, Limit::depth(DEPTH)).await?;
-        let score =
-            |line: &Line| i64::from(ForMover::from_white(line.score, position.turn()).centipawns());
-        let bar = lines.iter().map(score).max().unwrap_or_default() - i64::from(variety.margin);
-        let near_best = lines.iter().filter(|line| score(line) >= bar);
+        let near_best = Line::near_best(&lines, position.turn(), variety.margin);
         let near_best: Vec<_> =
             near_best.filter_map(|line| line.pv[0].to_move(position).ok()).collect();
         let chosen =

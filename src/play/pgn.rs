@@ -4,20 +4,45 @@ use std::io::{self, Write};
 
 use shakmaty::{Color, Position};
 
-use super::Conditions;
-use crate::formats::pgn::{self, Movetext};
+use super::{Conditions, MatchRecord};
+use crate::formats::pgn::{self, Movetext, VariantTag};
 use crate::record::{Game, MoveInfo, Ply, Termination};
 use crate::score::{ForMover, Score};
 use crate::start::Castling;
+
+/// How the games of a match are written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PgnStyle {
+    /// Comments also have the time left, the nodes and the selective depth, as fastchess names them.
+    pub details: bool,
+    /// The name for Chess960.
+    pub variant_tag: VariantTag,
+}
+
+impl MatchRecord {
+    /// Writes its [games](Self::games) as PGN, and gives their number.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails, or the store cannot be read.
+    pub fn write_pgn(&self, out: &mut dyn Write, style: PgnStyle) -> io::Result<u64> {
+        self.games().try_fold(0, |count, game| {
+            write_game(out, &game.map_err(io::Error::other)?, &self.plan().conditions, style)
+                .map(|()| count + 1)
+        })
+    }
+}
 
 pub(super) fn write_game(
     out: &mut dyn Write,
     game: &Game,
     conditions: &Conditions,
+    style: PgnStyle,
 ) -> io::Result<()> {
     let result = conditions.rules.score(game.on_board).as_str();
     let player = |side| conditions.players.get(game.players()[side]);
-    let name = |side| player(side).map_or("?".into(), |player| player.name.clone());
+    let name = |side| conditions.name(game.players()[side]).to_owned();
     let date = jiff::Timestamp::from_second(game.begun)
         .map_or("????.??.??".into(), |begun| begun.strftime("%Y.%m.%d").to_string());
     let mut tags = vec![
@@ -30,7 +55,7 @@ pub(super) fn write_game(
         ("Result", result.into()),
     ];
     let (first, book) = game.start.with_moves();
-    tags.extend(pgn::start_tags(first, Castling::Xfen));
+    tags.extend(pgn::start_tags(first, Castling::Xfen, style.variant_tag));
     tags.extend([("Start", game.id.clone()), (pgn::RULES, conditions.rules.to_string())]);
     tags.extend(
         (result != game.on_board.as_str()).then(|| (pgn::BOARD_RESULT, game.on_board.to_string())),
@@ -55,13 +80,16 @@ pub(super) fn write_game(
     ]);
 
     let mut moves = Movetext::new(first.position());
-    let book = book.iter().map(|&played| Ply { played, info: None });
-    for Ply { played, info } in book.chain(game.plies.iter().copied()) {
+
+    for Ply { played, info } in game.all_plies() {
         let played = played.to_move(moves.position()).map_err(|_| {
             io::Error::other(format!("the store's game {} is damaged", game.number + 1))
         })?;
         moves.play(played);
-        moves.comment(&info.map_or("book".into(), comment));
+        moves.own_comment(|text| match info {
+            Some(info) => write_comment(text, info, style.details),
+            None => text.push_str("book"),
+        });
     }
     if let Some(fault) = &game.fault {
         let side = moves.position().turn().fold_wb("White", "Black");
@@ -75,15 +103,40 @@ pub(super) fn write_game(
 
 /// `+0.31/14 0.120s`, from the mover's side. A mate is counted in plies, as cutechess and fastchess
 /// do.
-fn comment(MoveInfo { score, depth, milliseconds, .. }: MoveInfo) -> String {
-    let (seconds, thousandths) = (milliseconds / 1000, milliseconds % 1000);
-    let score = match score {
-        None => return format!("{seconds}.{thousandths:03}s"),
-        Some(ForMover(Score::Cp(cp))) => crate::text::pawns(cp),
-        Some(ForMover(Score::Mate(moves @ 1..))) => format!("+M{}", 2 * i64::from(moves) - 1),
-        Some(ForMover(Score::Mate(moves))) => format!("-M{}", -2 * i64::from(moves)),
-    };
-    format!("{score}/{depth} {seconds}.{thousandths:03}s")
+fn write_comment(text: &mut String, info: MoveInfo, details: bool) {
+    if let Some(ForMover(score)) = info.score {
+        let (sign, size, decimals) = match score {
+            Score::Cp(cp) => (if cp < 0 { "-" } else { "+" }, cp.unsigned_abs().into(), 2),
+            Score::Mate(moves @ 1..) => ("+M", 2 * u64::from(moves.unsigned_abs()) - 1, 0),
+            Score::Mate(moves) => ("-M", 2 * u64::from(moves.unsigned_abs()), 0),
+        };
+        write_figure(text, sign, size, decimals, "");
+        write_figure(text, "/", info.depth.into(), 0, " ");
+    }
+    write_figure(text, "", info.milliseconds, 3, "s");
+    if details {
+        let figures = [
+            (", tl=", info.time_left, 3, "s"),
+            (", n=", info.nodes, 0, ""),
+            (", sd=", info.seldepth.map(u64::from), 0, ""),
+        ];
+        for (name, figure, decimals, unit) in figures {
+            figure.into_iter().for_each(|figure| write_figure(text, name, figure, decimals, unit));
+        }
+    }
+}
+
+/// Writes a number whose last digits are `decimals`, since `format!` is slow for something that
+/// every ply needs.
+fn write_figure(text: &mut String, before: &str, figure: u64, decimals: usize, after: &str) {
+    let mut digits = itoa::Buffer::new();
+    let digits = digits.format(figure);
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    text.extend([before, if whole.is_empty() { "0" } else { whole }]);
+    if decimals > 0 {
+        text.extend([".", &"000"[..decimals - fraction.len()], fraction]);
+    }
+    text.push_str(after);
 }
 
 fn standard_termination(termination: Termination) -> &'static str {
@@ -97,5 +150,33 @@ fn standard_termination(termination: Termination) -> &'static str {
         Termination::Crash => "abandoned",
         Termination::Stall => "stalled connection",
         Termination::IllegalMove => "illegal move",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_are_spelt_as_other_runners_do() {
+        let comment = |score: Option<Score>, details| {
+            let info = MoveInfo {
+                score: score.map(ForMover),
+                depth: 14,
+                milliseconds: 20,
+                time_left: Some(9880),
+                nodes: Some(7),
+                ..MoveInfo::default()
+            };
+            let mut text = String::new();
+            write_comment(&mut text, info, details);
+            text
+        };
+        let scores = [Score::Cp(0), Score::Cp(-105), Score::Mate(3), Score::Mate(-3)];
+        assert_eq!(
+            scores.map(|score| comment(Some(score), false)),
+            ["+0.00/14 0.020s", "-1.05/14 0.020s", "+M5/14 0.020s", "-M6/14 0.020s"]
+        );
+        assert_eq!(comment(None, true), "0.020s, tl=9.880s, n=7");
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use shakmaty::{ByColor, Color};
+use shakmaty::{ByColor, CastlingMode, Color};
 
 use super::adjudicate::Adjudication;
 use crate::clock::TimeControl;
@@ -13,7 +13,7 @@ use crate::limit::Limit;
 use crate::record::{Identity, Settings};
 use crate::rules::Rules;
 use crate::seed::{Purpose, Seed};
-use crate::start::Starts;
+use crate::start::{Start, Starts};
 use crate::stats::Sprt;
 use crate::store::MatchKey;
 
@@ -30,6 +30,20 @@ pub struct Plan {
     pub pairs: u64,
     /// The test that ends it early.
     pub sprt: Option<Sprt>,
+    /// How many starts it has to choose from, if that is known.
+    #[serde(default)]
+    pub start_count: Option<u64>,
+    /// It was begun as a fresh play.
+    #[serde(default)]
+    pub fresh: bool,
+    /// It is played [as release 0.1.0 did](super::MatchConfig::as_first_release), whose plans lack
+    /// this field.
+    #[serde(default = "is_absent")]
+    pub as_first_release: bool,
+}
+
+fn is_absent() -> bool {
+    true
 }
 
 /// Everything that decides how each game goes. Plans with equal conditions are the same match.
@@ -57,6 +71,12 @@ pub struct Conditions {
     pub adjudication: Adjudication,
     /// How openings are varied.
     pub variety: Option<Variety>,
+    /// The fingerprint of the book moves that lead to the starts, if any are played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub openings: Option<String>,
+    /// Engines are told that they play classical chess.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub classical: bool,
 }
 
 /// One player of a match.
@@ -89,6 +109,13 @@ impl Variety {
     /// So many plies for each pair, each within 30 centipawns of the best.
     pub fn new(plies: u32) -> Variety {
         Variety { plies, margin: 30, each_game: false }
+    }
+}
+
+impl std::fmt::Display for Variety {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let unit = if self.each_game { "game" } else { "pair" };
+        write!(f, "{} plies a {unit} within {} cp", self.plies, self.margin)
     }
 }
 
@@ -154,6 +181,21 @@ impl Conditions {
         side.fold_wb(self.white_time, self.black_time).or(self.players.get(player)?.time)
     }
 
+    /// How castling is spelt for the engines.
+    pub(crate) fn castling(&self) -> CastlingMode {
+        CastlingMode::from_standard(self.classical)
+    }
+
+    /// The name of the player at this place.
+    pub fn name(&self, player: usize) -> &str {
+        self.players.get(player).map_or("?", |player| &player.name)
+    }
+
+    /// Whether the same start always gives the same game between these players.
+    pub(crate) fn game_repeats_exactly(&self, players: ByColor<usize>) -> bool {
+        players.into_iter().all(|player| self.player_repeats_exactly(player))
+    }
+
     pub(super) fn margin(&self) -> Duration {
         Duration::from_millis(self.margin)
     }
@@ -164,7 +206,9 @@ impl Conditions {
     }
 
     pub(super) fn player_repeats_exactly(&self, player: usize) -> bool {
-        let Player { engine, limit, time, .. } = &self.players[player];
+        let Some(Player { engine, limit, time, .. }) = self.players.get(player) else {
+            return false;
+        };
         self.white_time.or(self.black_time).or(*time).is_none()
             && limit
                 .is_some_and(|limit| Settings { engine: engine.clone(), limit }.repeat_exactly())
@@ -193,11 +237,15 @@ impl Plan {
 
     /// The starts of the rounds, which begin again from the first when they run out.
     pub(super) fn starts_in_order(&self, starts: &Starts) -> Starts {
-        match self.conditions.seed {
+        let chosen = match self.conditions.seed {
             Some(seed) => starts.pick(
                 Seed(seed).stream(Purpose::Schedule, 0).order(starts.len(), self.pairs as usize),
             ),
             None => starts.pick((0..starts.len()).take(self.pairs as usize)),
+        };
+        match self.conditions.openings.is_none() && chosen.openings_fingerprint().is_some() {
+            true => chosen.iter().map(Start::without_moves).collect(),
+            false => chosen,
         }
     }
 }

@@ -1,24 +1,41 @@
 //! Starting the engines of a match, to learn who they are.
 
-use std::path::Path;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use itertools::{Itertools, iproduct, izip};
+use shakmaty::CastlingMode;
 
 use super::{MatchConfig, PlayError, Player};
-use crate::engine::{Engine, EngineError, EngineSpec, locate, options};
+use crate::engine::{Engine, EngineError, EngineSpec, Tap, locate, options};
 use crate::rules::Rules;
+use crate::text::excerpt;
+
+/// The most parts of a path in a name. Builds often differ only above `target/release`.
+const LONGEST_LABEL: usize = 5;
 
 /// Each player with its engine, which is known to be able to play the match.
-pub(super) async fn start(config: &MatchConfig) -> Result<(Vec<Player>, Vec<Engine>), PlayError> {
-    let (mut players, mut engines) = (Vec::<Player>::new(), Vec::new());
+pub(super) async fn start(
+    config: &MatchConfig,
+    castling: CastlingMode,
+) -> Result<(Vec<Player>, Vec<Engine>), PlayError> {
+    let mut engines = Vec::new();
     for spec in &config.engines {
         let to_run = match spec.behind_front_end {
             true => behind_front_end(spec, config.rules, config.front_end.as_deref())?,
             false => spec.clone(),
         };
-        let engine = Engine::with_timeout(&to_run, config.timeout).await?;
-        let name = unused_name(spec.name.as_deref().unwrap_or(engine.name()), &players);
+        let tap = config
+            .log
+            .as_ref()
+            .map(|log| Tap::new(log, spec.name.as_ref().unwrap_or(&spec.origin)));
+        engines.push(Engine::for_games(&to_run, config.timeout, castling, tap).await?);
+    }
+    let mut players = Vec::new();
+    let names = numbered(told_apart(&given_names(config, &engines), &config.engines));
+    for (name, spec, engine) in izip!(names, &config.engines, &engines) {
         let (limit, time) = config.limits(spec)?;
         players.push(Player { name, engine: engine.identity()?, limit, time });
-        engines.push(engine);
     }
     if config.variety.is_some_and(|variety| variety.plies > 0)
         && !engines[0].offers(options::MULTI_PV)
@@ -28,11 +45,58 @@ pub(super) async fn start(config: &MatchConfig) -> Result<(Vec<Player>, Vec<Engi
     Ok((players, engines))
 }
 
-/// Standings go by name, so two players cannot share one.
-fn unused_name(name: &str, earlier: &[Player]) -> String {
-    let mut names =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} ({number})")));
-    names.find(|name| earlier.iter().all(|player| player.name != *name)).unwrap_or_default()
+/// The names that the specs or the engines give, which may be equal.
+pub(super) fn given_names(config: &MatchConfig, engines: &[Engine]) -> Vec<String> {
+    let name = |(spec, engine): (&EngineSpec, &Engine)| {
+        spec.name.as_deref().unwrap_or(engine.name()).to_owned()
+    };
+    config.engines.iter().zip(engines).map(name).collect()
+}
+
+/// Adds to each name that several players have the shortest thing about their files that differs.
+fn told_apart(names: &[String], specs: &[EngineSpec]) -> Vec<String> {
+    fn end_of(path: Option<PathBuf>, parts: usize) -> String {
+        let path = path.unwrap_or_default();
+        let skipped = path.components().count().saturating_sub(parts);
+        path.components().skip(skipped).collect::<PathBuf>().display().to_string()
+    }
+    let files: [fn(&EngineSpec) -> Option<PathBuf>; 3] = [
+        |spec| spec.program().ok(),
+        |spec| {
+            spec.args.iter().map(|argument| spec.path_to(argument)).find(|script| script.is_file())
+        },
+        |spec| spec.dir.clone(),
+    ];
+    let with_file = |(name, spec): (&String, &EngineSpec)| {
+        let namesakes = names
+            .iter()
+            .zip(specs)
+            .filter(|(other, _)| *other == name)
+            .map(|(_, spec)| spec)
+            .collect_vec();
+        let distinct = |&(file, parts): &(&fn(&EngineSpec) -> _, usize)| {
+            namesakes.iter().map(|spec| end_of(file(spec), parts)).unique().count()
+        };
+        // The first of the ways that tell the most apart.
+        let ways = iproduct!(&files, 1..=LONGEST_LABEL).filter(|way| distinct(way) > 1);
+        let label = ways
+            .min_by_key(|way| Reverse(distinct(way)))
+            .map(|(file, parts)| end_of(file(spec), parts));
+        label
+            .filter(|label| !label.is_empty())
+            .map_or(name.clone(), |label| format!("{name} ({})", excerpt(&label)))
+    };
+    names.iter().zip(specs).map(with_file).collect()
+}
+
+/// Standings go by name, so a name that is taken gets a number.
+pub(super) fn numbered(names: Vec<String>) -> Vec<String> {
+    names.into_iter().fold(Vec::new(), |mut taken, name| {
+        let mut choices =
+            std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} ({number})")));
+        taken.push(choices.find(|choice| !taken.contains(choice)).unwrap_or_default());
+        taken
+    })
 }
 
 /// The spec that runs `spec`'s engine behind the `uci` command of `program`.
@@ -56,7 +120,7 @@ fn behind_front_end(
     args.extend(rules.armageddon.then(|| "--armageddon".into()));
     args.extend(["--".into()].into_iter().chain(spec.args.iter().cloned()));
     Ok(EngineSpec {
-        commands: vec![program.to_string_lossy().into()],
+        commands: vec![std::path::absolute(&program).unwrap_or(program).to_string_lossy().into()],
         args,
         behind_front_end: false,
         ..spec.clone()

@@ -1,14 +1,19 @@
 //! A match in a store, and how far it has come.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::io;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
+use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
 
+use super::reports::{self, Reports};
 use super::scoreboard::{GameResult, Scoreboard};
-use super::{Plan, Summary, pgn};
-use crate::record::Game;
+use super::{Plan, Summary};
+use crate::record::{Game, Incident};
 use crate::shard::Shard;
+use crate::stats::{Standing, Standings};
 use crate::store::{Store, StoreError, StoredMatch};
 
 /// The games and results of a match. Reading them takes no engine.
@@ -28,6 +33,7 @@ pub struct MatchRecord {
     uncounted: BTreeMap<u64, GameResult>,
     /// The openings of finished games that others, still to be played, may share.
     pub(super) openings: HashMap<u64, Vec<UciMove>>,
+    reports: Reports,
 }
 
 /// A match that a store holds.
@@ -40,6 +46,29 @@ pub struct MatchListing {
     pub plan: Plan,
     /// How many of its games are stored.
     pub games: u64,
+}
+
+impl MatchListing {
+    /// When its first game began.
+    pub fn begun(&self, store: &Store) -> Result<Option<SystemTime>, StoreError> {
+        Ok(store
+            .match_begun(self.id)?
+            .and_then(|second| jiff::Timestamp::from_second(second).ok()?.try_into().ok()))
+    }
+
+    /// The points from its stored games, which is quicker than loading it. Self-play is counted as
+    /// White against Black.
+    pub fn standings(&self, store: &Store) -> Result<Vec<Standing>, StoreError> {
+        let (conditions, mut standings) = (&self.plan.conditions, Standings::default());
+        for (players, on_board, games) in store.match_results(self.id)? {
+            let names = match conditions.is_self_play() {
+                true => ByColor { white: "White", black: "Black" },
+                false => players.map(|player| conditions.name(player)),
+            };
+            (0..games).for_each(|_| standings.add(names, conditions.rules.score(on_board)));
+        }
+        Ok(standings.ranked())
+    }
 }
 
 /// The plan with its players' files, which a store keeps beside it.
@@ -75,20 +104,24 @@ impl MatchRecord {
             .transpose()
     }
 
-    /// Finds the latest play of a match. With `fresh` it gives a new one, unless an earlier call
-    /// with `fresh` left one unfinished.
+    /// Finds the latest play of a match. A fresh plan gets a new one, unless that play was fresh
+    /// too and is unfinished.
     pub(super) fn find(
         store: &Store,
         plan: &Plan,
         shard: Option<Shard>,
-        fresh: bool,
     ) -> Result<MatchRecord, StoreError> {
         let Some(latest) = store.latest_match::<Plan>(&plan.conditions.key())? else {
             return Ok(MatchRecord::new(store, plan, shard, 1));
         };
-        let found = MatchRecord::new(store, plan, shard, latest.take).with_games_of(latest.id)?;
-        let is_over = fresh && (found.take == 1 || found.is_finished());
-        Ok(if is_over { MatchRecord::new(store, plan, shard, found.take + 1) } else { found })
+        let was_fresh = latest.plan.fresh || latest.take > 1;
+        let with_games = |plan: &Plan| {
+            MatchRecord::new(store, plan, shard, latest.take).with_games_of(latest.id)
+        };
+        if plan.fresh && (!was_fresh || with_games(&whole_plan(&latest))?.is_finished()) {
+            return Ok(MatchRecord::new(store, plan, shard, latest.take + 1));
+        }
+        with_games(&Plan { fresh: was_fresh, ..plan.clone() })
     }
 
     fn new(store: &Store, plan: &Plan, shard: Option<Shard>, take: u32) -> MatchRecord {
@@ -102,12 +135,13 @@ impl MatchRecord {
             next_to_count: 0,
             uncounted: BTreeMap::new(),
             openings: HashMap::new(),
+            reports: Reports::default(),
         }
     }
 
     fn with_games_of(mut self, id: i64) -> Result<MatchRecord, StoreError> {
         self.id = Some(id);
-        for game in self.store.clone().games(id) {
+        for game in self.store.clone().games(id, 0) {
             self.count(&game?);
         }
         Ok(self)
@@ -124,6 +158,7 @@ impl MatchRecord {
         }
         if self.owns(game.number) {
             self.uncounted.insert(game.number, GameResult::of(game));
+            self.reports.add(game);
         }
         while self.next_to_count < self.plan.games() && !self.is_decided() {
             match self.uncounted.remove(&self.next_to_count) {
@@ -178,7 +213,7 @@ impl MatchRecord {
     /// The results up to the first game that is missing, without those by start. This is cheap
     /// enough to ask for after every game.
     pub fn overview(&self) -> Summary {
-        self.scoreboard.overview()
+        Summary { fault_reports: self.used_fault_folder(), ..self.scoreboard.overview() }
     }
 
     /// The results of all that was played, gaps in the schedule or not.
@@ -188,30 +223,59 @@ impl MatchRecord {
             .values()
             .filter(|_| !self.is_decided())
             .for_each(|result| scoreboard.add(result.clone()));
-        scoreboard.summary()
+        Summary { fault_reports: self.used_fault_folder(), ..scoreboard.summary() }
     }
 
-    /// The games that the summary counts, in schedule order. They are read from the store, which
-    /// has a game a moment after it ends.
+    /// The place for reports on faults, beside a store that is a file.
+    fn fault_folder(&self) -> Option<PathBuf> {
+        let store =
+            Some(self.store.path()).filter(|path| !self.reports.is_empty() && path.is_file())?;
+        let mut folder = std::path::absolute(store).ok()?.into_os_string();
+        folder.push("-faults");
+        Some(PathBuf::from(folder).join(format!("match-{}", self.id?)))
+    }
+
+    fn used_fault_folder(&self) -> Option<String> {
+        self.fault_folder()
+            .filter(|folder| folder.is_dir())
+            .map(|folder| folder.display().to_string())
+    }
+
+    /// The file that reports on an incident of one of its games, if that has one.
+    pub fn fault_report(&self, game: &Game, incident: &Incident) -> Option<PathBuf> {
+        Some(reports::path(&self.fault_folder()?, game, incident)).filter(|path| path.is_file())
+    }
+
+    pub(super) fn write_fault_reports(&mut self) -> io::Result<()> {
+        let Some(folder) = self.fault_folder() else { return Ok(()) };
+        let naming = |error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot write in {}: {error}", folder.display()))
+        };
+        self.reports.write(&folder, &self.plan.conditions).map_err(naming)
+    }
+
+    /// The numbers of the games that the summary counts, in order.
+    pub(super) fn counted(&self) -> impl Iterator<Item = u64> {
+        let after_gaps = self.uncounted.keys().copied().filter(|_| !self.is_decided());
+        (0..self.next_to_count).filter(|&number| self.owns(number)).chain(after_gaps)
+    }
+
+    /// The games that the summary counts, in schedule order.
     pub fn games(&self) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
-        let counts = |game: &Game| {
-            self.owns(game.number) && (game.number < self.next_to_count || !self.is_decided())
+        self.games_from(0)
+    }
+
+    pub(super) fn games_from(
+        &self,
+        first: u64,
+    ) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
+        let counts = |game: &Game| match game.number < self.next_to_count {
+            true => self.owns(game.number),
+            false => self.uncounted.contains_key(&game.number) && !self.is_decided(),
         };
         self.id
             .into_iter()
-            .flat_map(|id| self.store.games(id))
+            .flat_map(move |id| self.store.games(id, first))
             .filter(move |game| game.as_ref().map_or(true, counts))
-    }
-
-    /// Writes those games as PGN, and gives their number.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails, or the store cannot be read.
-    pub fn write_pgn(&self, out: &mut dyn Write) -> io::Result<u64> {
-        self.games().try_fold(0, |count, game| {
-            pgn::write_game(out, &game.map_err(io::Error::other)?, &self.plan.conditions)
-                .map(|()| count + 1)
-        })
     }
 }

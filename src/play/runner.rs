@@ -2,19 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
+use shakmaty::CastlingMode;
 use tokio::sync::{OnceCell, mpsc};
 
 use super::endgames::Endgames;
 use super::game::{GameRunner, ScheduledGame};
-use super::{
-    Conditions, Event, MatchConfig, MatchRecord, MatchWarning, Plan, PlayError, players, unrecorded,
-};
-use crate::engine::Engine;
+use super::saving::Saving;
+use super::syzygy::Syzygy;
+use super::{Event, MatchConfig, MatchRecord, MatchWarning, Plan, PlayError, players, resume};
+use crate::engine::{Engine, Log, Pauses};
 use crate::pool::{Pool, WorkerThread, default_jobs};
 use crate::start::Starts;
-use crate::store::{Recorder, ShardNote, Store};
+use crate::store::{ProgressFile, ShardNote, Store};
 use crate::tablebase::Material;
+
+/// The longest that a line waits before it is in the log's file.
+const LOG_DELAY: Duration = Duration::from_millis(250);
 
 /// A match that is ready to be played, or to be resumed.
 pub struct Match {
@@ -25,8 +30,10 @@ pub struct Match {
     engines: Vec<Engine>,
     endgames: Arc<Endgames>,
     warnings: Vec<MatchWarning>,
-    jobs: usize,
+    pub(super) jobs: usize,
     move_events: bool,
+    strict: bool,
+    log: Option<Log>,
 }
 
 impl Match {
@@ -40,39 +47,23 @@ impl Match {
     pub async fn open(config: MatchConfig, store: &Store) -> Result<Match, PlayError> {
         config.check()?;
         let endgames = Endgames::load(&config)?;
-        let (players, mut engines) = players::start(&config).await?;
-        let conditions = Conditions {
-            gauntlet: config.gauntlet && players.len() > 2,
-            players,
-            starts: config.starts.fingerprint(),
-            seed: config.seed,
-            rules: config.rules,
-            white_time: config.white_time,
-            black_time: config.black_time,
-            margin: config.time_margin.as_millis().min(u32::MAX.into()) as u64,
-            adjudication: config.adjudication(endgames.syzygy_men()),
-            variety: config.variety.filter(|variety| variety.plies > 0),
-        };
-        let pairs = config.pairs.map_or(config.starts.len() as u64, u64::from);
-        let plan =
-            Plan { conditions, starts_name: config.starts_name.clone(), pairs, sprt: config.sprt };
-        let starts = plan.starts_in_order(&config.starts);
-        engines.iter().try_for_each(|engine| engine.require_castling(starts.iter()))?;
-
-        let mut warnings: Vec<_> =
+        let classical = config.is_classical();
+        let (players, mut engines) =
+            players::start(&config, CastlingMode::from_standard(classical)).await?;
+        let plan = config.plan(players, classical, endgames.syzygy.as_ref().map(Syzygy::men));
+        let mut warnings =
             engines.iter().flat_map(Engine::warnings).map(MatchWarning::from).collect();
-        warnings.extend(
-            unrecorded::continue_match(store, &plan.conditions, &mut engines)
-                .await?
-                .map(MatchWarning::from),
-        );
-        let record = MatchRecord::find(store, &plan, config.shard, config.fresh)?;
+        let record = resume::find(store, &config, &plan, &mut engines, &mut warnings).await?;
+        let plan = record.plan();
         if !record.is_finished() {
-            warnings.extend(weaknesses(&config, &plan));
+            warnings.extend(weaknesses(&config, plan));
         }
+        let starts = plan.starts_in_order(&config.starts);
         // Each game runner starts its own, on its own thread.
         for engine in &mut engines {
             engine.quit().await;
+            engine.set_castling(plan.conditions.castling());
+            engine.require_castling(starts.iter().map(|start| start.with_moves().0.clone()))?;
         }
         let threads =
             plan.conditions.players.iter().filter_map(|player| player.engine.threads()).max();
@@ -85,6 +76,8 @@ impl Match {
             warnings,
             jobs,
             move_events: config.move_events,
+            strict: config.strict,
+            log: config.log,
         })
     }
 
@@ -104,14 +97,21 @@ impl Match {
     /// # Errors
     ///
     /// If an engine cannot play at all, or the store cannot be written. An engine's fault in one
-    /// game is no error, but loses that game.
+    /// game is no error unless the match is strict, but loses that game.
     pub async fn play(&mut self, mut on_event: impl FnMut(Event<'_>)) -> Result<(), PlayError> {
         let note = self.shard_note();
         let store = self.record.store.clone();
         note.iter().try_for_each(|note| store.note_shard(note))?;
+        let _progress = note
+            .as_ref()
+            .map(|note| ProgressFile::keep(&store, note.work, |store| store.work_done().ok()));
+        if let Err(error) = self.record.write_fault_reports() {
+            on_event(Event::ReportFailed(&error));
+        }
         if !self.record.is_finished() {
             self.play_missing(&mut on_event).await?;
         }
+        flush(self.log.as_ref())?;
         Ok(note
             .into_iter()
             .try_for_each(|note| store.note_shard(&ShardNote { finished: true, ..note }))?)
@@ -135,42 +135,52 @@ impl Match {
     ) -> Result<(), PlayError> {
         let jobs = self.jobs.min((self.record.scheduled() - self.record.played()) as usize);
         let (sender, mut events) = mpsc::unbounded_channel();
-        let runners = self.runners(jobs, self.move_events.then_some(sender));
-        let mut pool = Pool::new(runners, self.threads(jobs)?);
+        let mut pool = Pool::new(self.runners(jobs, &sender), self.threads(jobs)?);
         let mut waiting = self.schedule();
-        let (store, plan) = (self.record.store.clone(), self.record.plan());
-        let id = store.begin_match(plan.conditions.key(), self.record.take, plan)?;
-        self.record.id = Some(id);
-        let mut recorder = Recorder::new(move |games| store.save_games(id, &games));
+        let mut saving = Saving::begin(&mut self.record)?;
+        let mut log_ticks = tokio::time::interval(LOG_DELAY);
         let play = |mut runner: GameRunner, scheduled| async move {
             let game = runner.play(scheduled).await;
             (runner, game)
         };
-        while !self.record.is_decided() {
+        let mut outcome = Ok(());
+        while outcome.is_ok() && !saving.record.is_decided() {
             pool.fill(&mut waiting, play);
-            let finished = tokio::select! {
-                biased;
-                Some(event) = events.recv() => { on_event(event); continue }
-                finished = pool.next() => finished,
-            };
-            let Some(game) = finished.transpose()? else { break };
-            // Its last moves may have been sent since we looked.
+            tokio::select! {
+                            biased;
+                            _ = log_ticks.tick(), if self.log.is_some() => outcome = flush(self.log.as_ref()),
+
+                            Some(event) = events.recv() => on_event(event),
+                            saved = saving.next() => match saved {
+                                Some(games) => saving.count(games, on_event),
+                                None => break,
+                            },
+                            finished = pool.next() => match finished {
+                                Some(Ok(game)) => {
+                                    // Its last moves may have been sent since we looked.
             std::iter::from_fn(|| events.try_recv().ok()).for_each(&mut *on_event);
-            self.record.count(&game);
-            on_event(Event::GameFinished { game: &game, record: &self.record });
-            recorder.record(game)?;
+                                    if let Some(incident) = game.incidents.first().filter(|_| self.strict) {
+                                        let conditions = &saving.record.plan().conditions;
+                                        outcome = Err(PlayError::Strict(incident.describe(&game, conditions)));
+                                    }
+                                    saving.save(game)?;
+                                }
+                                Some(Err(error)) => outcome = Err(error),
+                                None => break,
+                            },
+                        }
         }
-        recorder.finish()?;
+        saving.finish(on_event)?;
         for engine in pool.take_idle().iter_mut().flat_map(|runner| &mut runner.engines) {
             engine.quit().await;
         }
-        Ok(())
+        outcome
     }
 
     fn runners(
         &self,
         jobs: usize,
-        events: Option<mpsc::UnboundedSender<Event<'static>>>,
+        events: &mpsc::UnboundedSender<Event<'static>>,
     ) -> Vec<GameRunner> {
         let conditions = Arc::new(self.record.plan().conditions.clone());
         let runner = |_| GameRunner {
@@ -184,6 +194,8 @@ impl Match {
                 .map(Engine::another)
                 .collect(),
             events: events.clone(),
+            move_events: self.move_events,
+            pauses: Pauses::watch(),
         };
         (0..jobs).map(runner).collect()
     }
@@ -214,6 +226,10 @@ impl Match {
             ScheduledGame { number, start, opening: Arc::clone(opening) }
         })
     }
+}
+
+fn flush(log: Option<&Log>) -> Result<(), PlayError> {
+    log.map_or(Ok(()), Log::flush).map_err(PlayError::Log)
 }
 
 /// What would make the games of a match say less than their number suggests.

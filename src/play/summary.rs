@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::stats::{ColourSummary, Pentanomial, Rating, SprtState, Standing, StartSummary};
+use super::EngineSummary;
+use crate::stats::{
+    ColourSummary, PairingSummary, PlayerRating, SprtState, Standing, StartSummary,
+};
 
 /// The results of a match so far.
 #[derive(Debug, Clone, Serialize)]
@@ -32,21 +35,14 @@ pub struct Summary {
     pub endings: BTreeMap<&'static str, u64>,
     /// Games lost to a crash, stall, illegal move or flag fall.
     pub forfeits: u64,
+    /// Each player's faults, speed and depth.
+    pub engines: Vec<EngineSummary>,
+    /// The folder with a report on each fault, if there was any.
+    pub fault_reports: Option<String>,
+    /// The rating list. Empty in self-play.
+    pub ratings: Vec<PlayerRating>,
+    /// The sequential test is undecided, and further games would only be copies.
+    pub out_of_games: bool,
     /// The results from each start.
     pub by_start: Vec<StartSummary>,
-}
-
-/// The games between two players, from the side of the first.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct PairingSummary {
-    /// The first's name.
-    pub player: String,
-    /// The second's.
-    pub opponent: String,
-    /// The results of their distinct pairs of games.
-    pub pentanomial: Pentanomial,
-    /// What those say of the first's strength.
-    #[serde(flatten)]
-    pub rating: Rating,
 }

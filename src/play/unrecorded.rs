@@ -25,7 +25,8 @@ pub(super) async fn continue_match(
     }
     let earlier = store.latest_match::<Plan>(&MatchKey { files: Vec::new(), ..key.clone() })?;
     let Some(earlier) = earlier.filter(|earlier| !earlier.files_recorded) else { return Ok(None) };
-    let games: Vec<Game> = store.games(earlier.id).take(GAMES_TRIED).collect::<Result<_, _>>()?;
+    let games: Vec<Game> =
+        store.games(earlier.id, 0).take(GAMES_TRIED).collect::<Result<_, _>>()?;
     let name = format!("match {}", earlier.id);
     let mut is_sure = true;
     for (player, engine) in

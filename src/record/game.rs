@@ -4,8 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, KnownOutcome};
+use shakmaty::{ByColor, Color, KnownOutcome};
 
+use super::Incident;
 use crate::rules::Reason;
 use crate::score::{ForMover, Score};
 use crate::serde_text::as_text;
@@ -19,7 +20,7 @@ pub struct Game {
     pub number: u64,
     /// The id of its start.
     pub id: String,
-    /// The position before its first ply.
+    /// The position before its first ply, with the moves of a book that led to it.
     pub start: Start,
     /// White's place in the match's list of players.
     pub white: usize,
@@ -36,6 +37,12 @@ pub struct Game {
     pub termination: Termination,
     /// What the engine did wrong, if that ended the game.
     pub fault: Option<String>,
+    /// The first incident of each kind for each player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<Incident>,
+    /// White's and Black's time for all their searches, in microseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub microseconds: Option<[u64; 2]>,
 }
 
 /// One move of a game.
@@ -71,6 +78,12 @@ pub struct MoveInfo {
     /// The milliseconds on the player's clock after the move, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_left: Option<u64>,
+    /// The milliseconds by which it overran its clock, or its time for the move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overrun: Option<u64>,
+    /// One of its lines had an illegal move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub illegal_pv: bool,
 }
 
 /// What ended a game.
@@ -105,6 +118,17 @@ impl Game {
         ByColor { white: self.white, black: self.black }
     }
 
+    /// Who is to move after so many plies.
+    pub fn turn(&self, plies: usize) -> Color {
+        self.start.turn() ^ !plies.is_multiple_of(2)
+    }
+
+    /// All its moves from the first position of its opening, with the book's.
+    pub(crate) fn all_plies(&self) -> impl Iterator<Item = Ply> {
+        let book = self.start.with_moves().1.iter().map(|&played| Ply { played, info: None });
+        book.chain(self.plies.iter().copied())
+    }
+
     /// Equal for games with the same start, moves and result.
     pub(crate) fn signature(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
@@ -113,7 +137,7 @@ impl Game {
         hasher.finish()
     }
 
-    /// The moves that were made before the engines took over.
+    /// The moves after its start that were drawn before the engines took over.
     pub fn opening(&self) -> Vec<UciMove> {
         self.plies.iter().take_while(|ply| ply.info.is_none()).map(|ply| ply.played).collect()
     }

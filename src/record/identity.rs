@@ -50,14 +50,22 @@ impl Identity {
     /// none.
     pub fn changes(&self) -> String {
         let options = self.options.iter().map(|(name, value)| format!("{name}={value}"));
-        let files = self.files.iter().map(|(name, file)| {
-            let short =
-                |word: &str| word.len() == 64 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let words =
-                file.split(' ').map(|word| if short(word) { &word[..SHORT_HASH] } else { word });
-            format!("{name}: {}", words.format(" "))
-        });
+        let files = self.short_files().map(|(name, file)| format!("{name}: {file}"));
         self.args.iter().cloned().chain(options).chain(files).join(", ")
+    }
+
+    /// Its files, with the first digits of their hashes.
+    pub(crate) fn short_files(&self) -> impl Iterator<Item = (&str, String)> {
+        let is_hash =
+            |word: &str| word.len() == 64 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        self.files.iter().map(move |(name, file)| {
+            (
+                name.as_str(),
+                file.split(' ')
+                    .map(|word| if is_hash(word) { &word[..SHORT_HASH] } else { word })
+                    .join(" "),
+            )
+        })
     }
 
     /// The first digits of its program's hash.

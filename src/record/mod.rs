@@ -3,6 +3,7 @@
 mod evaluation;
 mod game;
 mod identity;
+mod incident;
 mod line;
 mod row;
 mod value;
@@ -13,6 +14,7 @@ pub(crate) use evaluation::Watched;
 pub use game::{Game, MoveInfo, Ply, Termination};
 pub(crate) use identity::Files;
 pub use identity::{Identity, Settings};
+pub use incident::{Incident, IncidentKind, Transcript};
 pub use line::Line;
 pub use row::Row;
 pub use value::Iteration;

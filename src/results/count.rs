@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
-use serde::Serialize;
 use shakmaty::{ByColor, KnownOutcome};
 
 use super::game::GameFacts;
+use super::players::{PlayerRow, Players};
 use crate::formats::ReadError;
 use crate::formats::pgn::{GameText, PgnSource};
 use crate::play::MatchRecord;
 use crate::start::{Key, Start, Starts};
-use crate::stats::{ColourCounts, Share, Standing, Standings};
+use crate::stats::{ColourCounts, PairingSummary};
 use crate::store::StoreError;
 
 /// For a fit, games from one start are grouped by their ratings in steps of this many Elo.
@@ -59,17 +59,6 @@ pub enum LeftOut {
     NoValue,
 }
 
-/// One player's results.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct PlayerRow {
-    /// The counts.
-    #[serde(flatten)]
-    pub standing: Standing,
-    /// The share of the points.
-    pub score: Share,
-}
-
 /// The results of games, by the position at the end of their opening.
 #[derive(Debug, Clone, Default)]
 pub struct GameResults {
@@ -77,7 +66,7 @@ pub struct GameResults {
     pub(super) starts: Vec<StartCounts>,
     /// A start and its reflection share a key, and are told apart by the flag.
     places: HashMap<(Key, bool), usize>,
-    standings: Standings,
+    players: Players,
     games: u64,
     pub(super) left_out: BTreeMap<LeftOut, u64>,
     first_unreadable: Option<String>,
@@ -128,7 +117,7 @@ impl GameFilter {
 impl GameResults {
     /// No games yet.
     pub fn new(filter: GameFilter) -> GameResults {
-        GameResults { filter, ..GameResults::default() }
+        GameResults { filter, players: Players::new(), ..GameResults::default() }
     }
 
     /// Counts the games of a PGN file of any size, plain or packed. The path `-` is standard input.
@@ -170,12 +159,13 @@ impl GameResults {
         let (conditions, mut seen) = (&record.plan().conditions, HashSet::new());
         for game in record.games() {
             let game = game?;
-            let is_copy = conditions.repeats_exactly() && !seen.insert(game.signature());
+            let is_copy = conditions.is_copy(&game, &mut seen);
             self.add(
                 GameFacts::of_match(&game, conditions, is_copy)
                     .map_err(|cause| format!("game {}: {cause}", game.number + 1)),
             );
         }
+        self.players.add_pairings(record.summary().pairings);
         Ok(())
     }
 
@@ -193,6 +183,10 @@ impl GameResults {
     fn count(&mut self, game: GameFacts) -> Result<(), LeftOut> {
         let (on_board, result) = game.results.ok_or(LeftOut::NoResult)?;
         self.filter.check(game.ratings)?;
+        // As in a match's standings, a copy has its points.
+        if let Some(players) = game.players.filter(|_| self.filter.keep_players) {
+            self.players.add(players, game.start.key(), result);
+        }
         let place = *self
             .places
             .entry((game.start.key(), game.start.is_reflected()))
@@ -209,9 +203,7 @@ impl GameResults {
         if game.is_copy {
             return Err(LeftOut::Copy);
         }
-        if let Some(players) = game.players.filter(|_| self.filter.keep_players) {
-            self.standings.add(players.as_ref().map(String::as_str), result);
-        }
+
         let ratings =
             game.ratings.filter(|_| self.filter.keep_ratings).map(|ratings| ratings.map(i64::from));
         let steps = ratings.map(|ByColor { white, black }| {
@@ -250,10 +242,17 @@ impl GameResults {
 
     /// Each player's results, most points first, if the filter keeps them.
     pub fn by_player(&self) -> Vec<PlayerRow> {
-        let row = |standing: Standing| PlayerRow {
-            score: Share::of(standing.points, standing.games),
-            standing,
-        };
-        self.standings.ranked().into_iter().map(row).collect()
+        self.players.rows()
+    }
+
+    /// The games between each two players, if the filter keeps players and there are at most 300.
+    pub fn pairings(&self) -> Option<Vec<PairingSummary>> {
+        self.players.pairings()
+    }
+
+    /// How many games of the files repeat an earlier one between the same players, move for move.
+    /// They are counted, since a file does not tell whether they had to.
+    pub fn repeated_games(&self) -> u64 {
+        self.players.repeated
     }
 }

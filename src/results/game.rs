@@ -1,5 +1,7 @@
 //! The few facts of a game that are counted.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use shakmaty::{ByColor, KnownOutcome};
 
 use crate::formats::pgn::GameText;
@@ -10,14 +12,25 @@ use crate::start::Start;
 /// No player's rating is higher. Sites write 0 or a question mark for none.
 const HIGHEST_RATING: f64 = 9999.0;
 
+/// The `Termination` tags that match runners give to a fault.
+const FORFEITS: [&str; 5] =
+    ["time forfeit", "abandoned", "stalled connection", "illegal move", "rules infraction"];
+
 pub(super) struct GameFacts {
     /// The position at the end of its opening.
     pub start: Start,
     /// On the board, and as it counts. `None` if the game has no result.
     pub results: Option<(KnownOutcome, KnownOutcome)>,
     pub ratings: Option<ByColor<u32>>,
-    pub players: Option<ByColor<String>>,
+    pub players: Option<PlayerFacts>,
     pub is_copy: bool,
+}
+
+pub(super) struct PlayerFacts {
+    pub names: ByColor<String>,
+    pub is_forfeit: bool,
+    /// For a game from a file, its round and a hash of its players and moves, if it has any.
+    pub in_file: Option<(String, Option<u64>)>,
 }
 
 impl GameFacts {
@@ -38,8 +51,15 @@ impl GameFacts {
             ratings: rating("WhiteElo")
                 .zip(rating("BlackElo"))
                 .map(|(white, black)| ByColor { white, black }),
-            players: with_players
-                .then(|| ByColor { white: player("White"), black: player("Black") }),
+            players: with_players.then(|| {
+                let names = ByColor { white: player("White"), black: player("Black") };
+                let mut hasher = DefaultHasher::new();
+                (&names, game.tags.get("FEN")).hash(&mut hasher);
+                let plies = game.move_words().inspect(|word| word.hash(&mut hasher)).count();
+                let in_file = Some((player("Round"), (plies > 0).then(|| hasher.finish())));
+                let ending = game.tags.get("Termination").unwrap_or_default().to_lowercase();
+                PlayerFacts { names, is_forfeit: FORFEITS.contains(&ending.as_str()), in_file }
+            }),
             is_copy: false,
         })
     }
@@ -55,14 +75,15 @@ impl GameFacts {
             .named(&game.id)
             .after(&game.opening())
             .map_err(|error| error.to_string())?;
-        let name = |player: usize| {
-            conditions.players.get(player).map_or("?".into(), |player| player.name.clone())
-        };
         Ok(GameFacts {
             start,
             results: Some((game.on_board, conditions.rules.score(game.on_board))),
             ratings: None,
-            players: Some(game.players().map(name)),
+            players: Some(PlayerFacts {
+                names: game.players().map(|player| conditions.name(player).to_owned()),
+                is_forfeit: game.termination.is_forfeit(),
+                in_file: None,
+            }),
             is_copy,
         })
     }

@@ -83,17 +83,11 @@ fn newton_step(guess: Parameters, observations: &[Observation]) -> Parameters {
     solve(information, gradient)
 }
 
-/// Gauss-Jordan elimination. The matrix is positive definite, so no pivot is zero.
-fn solve(mut matrix: [Parameters; 4], mut target: Parameters) -> Parameters {
-    for pivot in 0..4 {
-        for row in (0..4).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / matrix[pivot][pivot];
-            matrix[row] =
-                std::array::from_fn(|column| matrix[row][column] - factor * matrix[pivot][column]);
-            target[row] -= factor * target[pivot];
-        }
-    }
-    std::array::from_fn(|row| target[row] / matrix[row][row])
+fn solve(matrix: [Parameters; 4], target: Parameters) -> Parameters {
+    let inverse = crate::stats::inverse(matrix.map(Vec::from).into());
+    std::array::from_fn(|row| {
+        inverse[row].iter().zip(target).map(|(cell, figure)| cell * figure).sum()
+    })
 }
 
 #[cfg(test)]

@@ -23,10 +23,13 @@ mod count;
 mod fit;
 mod game;
 mod likelihood;
+mod pairs;
+mod players;
 mod plot;
 mod valued;
 
-pub use count::{GameFilter, GameResults, LeftOut, PlayerRow};
+pub use count::{GameFilter, GameResults, LeftOut};
 pub use fit::FitError;
+pub use players::PlayerRow;
 pub use plot::{Bar, plot};
 pub use valued::{StartRow, ValueRow, ValuedResults};

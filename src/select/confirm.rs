@@ -3,9 +3,7 @@
 use super::{Basis, Criteria, Outlook, Searches, Selection, Stats};
 use crate::band::Window;
 use crate::engine::{EngineError, Remedy};
-use crate::evaluate::{
-    Calibration, DEEPER, Entry, EvaluateError, Evaluator, Level, Order, Results,
-};
+use crate::evaluate::{Calibration, DEEPER, Entry, EvaluateError, Level, Order, Results};
 use crate::limit::Limit;
 use crate::record::Measure;
 use crate::store::StoreError;
@@ -66,7 +64,9 @@ pub(super) async fn conclude(
         }
     };
     let mut results = Results::new(searches.evaluator, searches.starts, levels, entries);
-    let unplayable = narrow(searches.evaluator, &mut results, criteria).await?;
+    let cut = |results: &mut Results| keep_count(results, criteria);
+    let unplayable =
+        searches.evaluator.narrow(&mut results, criteria.playable, criteria.lines, cut).await?;
 
     let found_share = if searches.missed > 0.0 {
         searches.in_band as f64 / (searches.in_band as f64 + searches.missed)
@@ -98,31 +98,13 @@ pub(super) async fn conclude(
     Ok(Selection { results, stats, outlook, values })
 }
 
-/// Applies what the criteria say of first moves and the count. Gives how many starts had too few
-/// moves.
-async fn narrow(
-    evaluator: &mut Evaluator,
-    results: &mut Results,
-    criteria: &Criteria,
-) -> Result<usize, EvaluateError> {
-    let before = results.len();
-    if let Some(playable) = criteria.playable {
-        evaluator
-            .add_lines(results, playable.moves.max(criteria.lines.unwrap_or_default()))
-            .await?;
-        evaluator.keep_playable(results, playable).await?;
-    }
-    let unplayable = before - results.len();
+/// Keeps the same starts as a seeded search that stops early would come to first.
+fn keep_count(results: &mut Results, criteria: &Criteria) {
     if let Some(count) = criteria.count.filter(|&count| count < results.len()) {
-        // The same ones as a seeded search that stops early would come to first.
         let order = results.starts().shuffled(criteria.seed);
         results.entries =
             order.into_iter().take(count).map(|place| results.entries[place]).collect();
     }
-    if let Some(count) = criteria.lines.filter(|_| criteria.playable.is_none()) {
-        evaluator.add_lines(results, count).await?;
-    }
-    Ok(unplayable)
 }
 
 /// The starts that were searched in full are typical of their set only if no screen chose them.

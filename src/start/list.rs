@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::{BackRank, Key, Layout, Start};
@@ -145,6 +146,20 @@ impl Starts {
         let hash =
             self.iter().fold(Sha256::new(), |hash, start| hash.chain_update(format!("{start}\n")));
         hex::encode(hash.finalize())
+    }
+
+    /// A SHA-256 of the moves that lead to them; `None` if none has any.
+    pub(crate) fn openings_fingerprint(&self) -> Option<String> {
+        let Source::Listed(_) = self.source else { return None };
+        let mut hash = None::<Sha256>;
+        for (index, start) in self.iter().enumerate() {
+            if let Some(opening) = start.opening() {
+                let line =
+                    format!("{index} {} {}\n", opening.start(), opening.moves().iter().format(" "));
+                hash.get_or_insert_default().update(line);
+            }
+        }
+        hash.map(|hash| hex::encode(hash.finalize()))
     }
 
     /// The same starts with no castling rights.

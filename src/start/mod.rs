@@ -21,6 +21,7 @@ pub(crate) use key::Key;
 pub(crate) use list::Finder;
 pub use list::Starts;
 pub use opening::Opening;
+pub(crate) use opening::legal_steps;
 pub use rank::{BackRank, Symmetry};
 pub use set::Set;
 

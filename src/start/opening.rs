@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use shakmaty::Position;
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Move, Position};
 
 use super::{Start, StartError};
 
@@ -26,6 +26,19 @@ impl Opening {
     pub fn moves(&self) -> &[UciMove] {
         &self.moves
     }
+}
+
+/// The moves of a `line` from `position`, up to the first illegal one.
+pub(crate) fn legal_steps<L: IntoIterator<Item = UciMove>>(
+    position: &Chess,
+    line: L,
+) -> impl Iterator<Item = Move> + use<L> {
+    let mut position = position.clone();
+    line.into_iter().map_while(move |step| {
+        let played = step.to_move(&position).ok()?;
+        position.play_unchecked(played);
+        Some(played)
+    })
 }
 
 impl Start {
@@ -63,6 +76,11 @@ impl Start {
     /// The position that its opening begins from, and the moves; or itself and none.
     pub(crate) fn with_moves(&self) -> (&Start, &[UciMove]) {
         self.opening().map_or((self, &[]), |opening| (opening.start(), opening.moves()))
+    }
+
+    /// The same position, as if it had been set up.
+    pub(crate) fn without_moves(self) -> Start {
+        Start { opening: None, ..self }
     }
 
     /// The same position, reached by `moves` from `first`, if they lead here.

@@ -42,7 +42,19 @@ pub(super) fn moments(probabilities: [f64; 5]) -> (f64, f64) {
     (mean, expected(&|score| (score - mean).powi(2)).sqrt())
 }
 
+/// The score of a player who is so many Elo stronger.
+pub(super) fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+}
+
 impl Pentanomial {
+    /// The same pairs from the opponent's side.
+    #[must_use]
+    pub fn reversed(mut self) -> Pentanomial {
+        self.0.reverse();
+        self
+    }
+
     /// How many pairs there are.
     pub fn pairs(self) -> u64 {
         self.0.iter().sum()
@@ -64,6 +76,14 @@ impl Pentanomial {
             nelo_error: given_spread(Z95 / pairs.sqrt() * NELO_PER_DEVIATION),
             los: given_spread(0.5 * libm::erfc((0.5 - mean) / (error * SQRT_2))),
         }
+    }
+}
+
+impl std::iter::Sum for Pentanomial {
+    fn sum<I: Iterator<Item = Pentanomial>>(all: I) -> Pentanomial {
+        all.fold(Pentanomial::default(), |sum, more| {
+            Pentanomial(std::array::from_fn(|kind| sum.0[kind] + more.0[kind]))
+        })
     }
 }
 

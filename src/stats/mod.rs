@@ -1,4 +1,4 @@
-//! The statistics of game results: Elo, the sequential test, shares and standings.
+//! The statistics of game results: Elo, the sequential test, rating lists, shares and standings.
 //!
 //! ```
 //! use fractal960::stats::{Pentanomial, Sprt};
@@ -12,13 +12,20 @@
 
 mod colours;
 mod elo;
+mod matrix;
+mod pairing;
+mod rating_list;
 mod sprt;
 mod standings;
 
 pub(crate) use colours::ColourCounts;
 pub use colours::{ColourSummary, StartSummary};
 pub use elo::{Pentanomial, Rating};
-pub use sprt::{Hypothesis, Sprt, SprtState};
+pub(crate) use matrix::inverse;
+pub use pairing::PairingSummary;
+pub(crate) use pairing::half_points;
+pub use rating_list::{PlayerRating, rating_list};
+pub use sprt::{EloModel, Hypothesis, Sprt, SprtState};
 pub use standings::{Standing, Standings};
 
 use serde::Serialize;

@@ -50,6 +50,11 @@ impl Standings {
         }
     }
 
+    /// How many players there are.
+    pub fn players(&self) -> usize {
+        self.0.len()
+    }
+
     /// Most points first, then by name.
     pub fn ranked(&self) -> Vec<Standing> {
         let mut ranked: Vec<Standing> = self.0.values().cloned().collect();

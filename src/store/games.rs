@@ -4,8 +4,9 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Row, Transaction, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use shakmaty::{ByColor, KnownOutcome};
 
-use super::{Cause, Store, StoreError, checksum};
+use super::{Cause, Store, StoreError, checksum, game_text};
 use crate::record::{Files, Game};
 
 const PAGE: usize = 200;
@@ -32,6 +33,19 @@ pub(crate) struct StoredMatch<P> {
     /// False for a match from format 1, until its engines continue it.
     pub files_recorded: bool,
     pub games: u64,
+}
+
+/// A game that a store holds.
+#[derive(Debug)]
+pub(crate) struct Saved {
+    pub game: Game,
+    /// False if another process saved its own play of the game first.
+    pub is_ours: bool,
+}
+
+pub(super) fn read_game(row: &Row<'_>) -> Result<Game, Cause> {
+    checksum::verify(row)?;
+    Ok(serde_json::from_str(row.get_ref(1)?.as_str()?)?)
 }
 
 fn read_match<P: DeserializeOwned>(row: &Row<'_>) -> Result<StoredMatch<P>, Cause> {
@@ -110,37 +124,72 @@ impl Store {
         })
     }
 
-    /// Where another process has saved the same game first, its game stays.
-    pub(crate) fn save_games(&self, match_id: i64, games: &[Game]) -> Result<(), StoreError> {
+    /// Saves games, and gives each back as the store now has it.
+    pub(crate) fn save_games(
+        &self,
+        match_id: i64,
+        games: Vec<Game>,
+    ) -> Result<Vec<Saved>, StoreError> {
         self.write(|transaction| {
             let mut insert =
                 transaction.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)")?;
-            for game in games {
+            let save = |mut game: Game| {
                 let (number, record) =
-                    (ValueRef::Integer(game.number.cast_signed()), serde_json::to_string(game)?);
-                checksum::insert(&mut insert, match_id, &[number, record.as_str().into()])?;
-            }
-            Ok(())
+                    (ValueRef::Integer(game.number.cast_signed()), game_text::write(&mut game)?);
+                if checksum::insert(&mut insert, match_id, &[number, record.as_str().into()])? > 0 {
+                    return Ok(Saved { game, is_ours: true });
+                }
+                let sql =
+                    "SELECT number, record, checksum FROM games WHERE match = ?1 AND number = ?2";
+                let game = transaction.query_row_and_then(
+                    sql,
+                    params![match_id, game.number],
+                    read_game,
+                )?;
+                Ok(Saved { game, is_ours: false })
+            };
+            games.into_iter().map(save).collect()
         })
     }
 
-    /// The games of a match in schedule order, a few at a time.
+    /// When the first game of a match began, in seconds since 1970.
+    pub(crate) fn match_begun(&self, match_id: i64) -> Result<Option<i64>, StoreError> {
+        let sql =
+            "SELECT (SELECT record ->> 'begun' FROM games WHERE match = ? ORDER BY number LIMIT 1)";
+        self.read(|transaction| Ok(transaction.query_row(sql, [match_id], |row| row.get(0))?))
+    }
+
+    /// How often each White, Black and result on the board occur in a match. That takes a fraction
+    /// of the time of reading its games.
+    pub(crate) fn match_results(
+        &self,
+        match_id: i64,
+    ) -> Result<Vec<(ByColor<usize>, KnownOutcome, u64)>, StoreError> {
+        let sql = "SELECT record ->> 'white', record ->> 'black', record ->> 'on_board', count(*)
+                   FROM games WHERE match = ? GROUP BY 1, 2, 3";
+        let read = |row: &Row<'_>| {
+            let result = row.get_ref(2)?.as_str()?.parse().map_err(Cause::damaged)?;
+            Ok((ByColor { white: row.get(0)?, black: row.get(1)? }, result, row.get(3)?))
+        };
+        self.read(|transaction| {
+            transaction.prepare(sql)?.query_and_then([match_id], read)?.collect()
+        })
+    }
+
+    /// The games of a match in schedule order from number `first`, a few at a time.
     pub(crate) fn games(
         &self,
         match_id: i64,
+        first: u64,
     ) -> impl Iterator<Item = Result<Game, StoreError>> + '_ {
-        let read = |row: &Row<'_>| {
-            checksum::verify(row)?;
-            Ok(serde_json::from_str(row.get_ref(1)?.as_str()?)?)
-        };
-        let mut next = Some(0);
+        let mut next = Some(first);
         let pages = std::iter::from_fn(move || {
             let from = next.take()?;
             let page: Result<Vec<Game>, _> = self.read(|transaction| {
                 let mut query = transaction.prepare_cached(
                     "SELECT number, record, checksum FROM games WHERE match = ?1 AND number >= ?2 ORDER BY number LIMIT ?3",
                 )?;
-                query.query_and_then(params![match_id, from, PAGE], read)?.collect()
+                query.query_and_then(params![match_id, from, PAGE], read_game)?.collect()
             });
             let last = page.as_ref().ok().and_then(|games| games.last());
             next = last.map(|last| last.number.saturating_add(1)).filter(|&next| next > from);

@@ -5,8 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 use rusqlite::types::ValueRef;
 use rusqlite::{Transaction, params_from_iter};
+use serde_json::Value;
 
-use super::{Cause, Store, StoreError, checksum, games, runs, shards};
+use super::{Cause, Store, StoreError, checksum, games, runs, shards, takes};
 use crate::record::Files;
 
 /// Shards interleave, so a merge writes all over the file. This many KiB of it are kept in memory.
@@ -20,10 +21,15 @@ pub struct Merged {
     pub stores: usize,
     /// The evaluations that were added.
     pub evaluations: u64,
+    /// The stopped searches and searches for several lines that were added.
+    pub other_searches: u64,
     /// The games that were added.
     pub games: u64,
     /// The evaluations and games that were there already.
     pub already_held: u64,
+    /// The matches that had other games than the play of them that was there, and so became a
+    /// further play.
+    pub separate_plays: u64,
 }
 
 /// A table whose rows belong to a run or a match.
@@ -44,9 +50,9 @@ impl Rows {
 
 const EVALUATIONS: Rows =
     Rows::of_run("evaluations", "position, nodes, iterations, win, draw, loss, pv");
-const OTHER_SEARCHES: [Rows; 3] = [
+const OPENINGS: Rows = Rows::of_run("openings", "position, opening");
+const OTHER_SEARCHES: [Rows; 2] = [
     Rows::of_run("best_lines", "position, count, lines"),
-    Rows::of_run("openings", "position, opening"),
     Rows {
         on_conflict: "UPDATE SET (nodes, iterations, checksum) = (excluded.nodes, excluded.iterations, excluded.checksum)
                       WHERE excluded.nodes > nodes",
@@ -59,10 +65,12 @@ impl Store {
     /// Adds all that the `sources` hold, or on any error nothing. Runs and matches are joined only
     /// where their settings are equal, and a row that is already here stays as it is.
     ///
-    /// A source from format 1 may come with the files to take its engines to have had.
+    /// A source from format 1 may come with the files to take its engines to have had. `repeats`
+    /// tells of a match's plan whether its games repeat exactly.
     pub(crate) fn merge<'a>(
         &self,
         sources: impl IntoIterator<Item = (&'a Path, Option<&'a [Files]>)>,
+        repeats: fn(&Value) -> bool,
         mut on_source: impl FnMut(usize),
     ) -> Result<Merged, StoreError> {
         self.with_database(|database| {
@@ -73,7 +81,7 @@ impl Store {
             for (path, files) in sources {
                 let source = Store::open_existing(path)?;
                 source.check_for_damage()?;
-                copy_store(&source, files, transaction, &mut merged)?;
+                copy_store(&source, files, repeats, transaction, &mut merged)?;
                 merged.stores += 1;
                 on_source(merged.stores);
             }
@@ -85,6 +93,7 @@ impl Store {
 fn copy_store(
     source: &Store,
     files: Option<&[Files]>,
+    repeats: fn(&Value) -> bool,
     into: &Transaction<'_>,
     merged: &mut Merged,
 ) -> Result<(), Cause> {
@@ -96,14 +105,20 @@ fn copy_store(
         let (added, held) = copy_rows(&EVALUATIONS, source, into, ids)?;
         merged.evaluations += added;
         merged.already_held += held;
-        OTHER_SEARCHES.iter().try_for_each(|rows| copy_rows(rows, source, into, ids).map(drop))?;
+        for rows in &OTHER_SEARCHES {
+            merged.other_searches += copy_rows(rows, source, into, ids)?.0;
+        }
+        copy_rows(&OPENINGS, source, into, ids)?;
     }
-    for mut stored in source.matches::<serde_json::Value>()? {
+    for mut stored in source.matches::<Value>()? {
         if let (false, Some(files)) = (stored.files_recorded, files) {
             (stored.key.files, stored.files_recorded) = (files.to_vec(), true);
         }
+        let take = takes::choose(source, &stored, repeats(&stored.plan), into)?;
+        let is_moved = std::mem::replace(&mut stored.take, take) != take;
         let (added, held) =
             copy_rows(&GAMES, source, into, (stored.id, games::add(into, &stored, false)?))?;
+        merged.separate_plays += u64::from(is_moved && added > 0);
         merged.games += added;
         merged.already_held += held;
     }

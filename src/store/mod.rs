@@ -17,16 +17,20 @@
 mod checksum;
 mod error;
 mod evaluations;
+mod game_text;
 mod games;
 mod lines;
 mod location;
+mod lock;
 mod merge;
 mod migrate;
 mod open;
+mod progress;
 mod recorder;
 mod runs;
 mod shards;
 mod stopped;
+mod takes;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -35,10 +39,12 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 use error::Cause;
 pub use error::{StoreError, StoreErrorKind};
-pub(crate) use games::{MatchKey, StoredMatch};
+pub(crate) use games::{MatchKey, Saved, StoredMatch};
 pub use location::StoreLocation;
+pub use lock::on_lock_wait;
 pub use merge::Merged;
 pub use open::is_database;
+pub(crate) use progress::ProgressFile;
 pub(crate) use recorder::Recorder;
 pub use runs::{Run, RunSize};
 pub(crate) use shards::ShardNote;

@@ -4,17 +4,13 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::time::Duration;
 
 use rusqlite::{Connection, MAIN_DB};
 
 use super::migrate::{self, APPLICATION_ID, FORMAT};
-use super::{Cause, Database, Shared, Store, StoreError, StoreErrorKind};
+use super::{Cause, Database, Shared, Store, StoreError, StoreErrorKind, lock};
 
 const MAGIC: &[u8; 16] = b"SQLite format 3\0";
-
-/// Another process holds the lock for moments, or for a minute while it merges.
-const LOCK_PATIENCE: Duration = Duration::from_secs(300);
 
 impl Store {
     /// Opens the store at `path`, creating it and its folder if need be.
@@ -83,7 +79,7 @@ impl Store {
         connect: impl FnOnce() -> Result<Connection, Cause>,
     ) -> Result<Store, StoreError> {
         let prepared = connect().and_then(|mut connection| {
-            connection.busy_timeout(LOCK_PATIENCE)?;
+            connection.busy_handler(Some(lock::wait))?;
             connection.pragma_update(None, "temp_store", "memory")?;
             if migrate::format(&connection)? == 0 {
                 migrate::migrate(&mut connection)?;

@@ -6,7 +6,7 @@
 use std::fmt::{self, Write};
 
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, CastlingMode, Chess, Color, Move};
+use shakmaty::{ByColor, CastlingMode, Chess, Color, Move, Position};
 use vampirc_uci::{Serializable, UciMessage};
 
 use crate::clock::Clock;
@@ -46,11 +46,15 @@ impl PositionLine {
     /// In Chess960 mode rights are Shredder letters, and castling is the king taking its rook.
     pub(crate) fn new(position: &Chess, mode: CastlingMode) -> PositionLine {
         let letters = if mode.is_chess960() { Castling::Shredder } else { Castling::Xfen };
-        PositionLine {
-            text: format!("position fen {}\n", fen::write(position, letters)),
-            mode,
-            has_moves: false,
-        }
+        let text = match mode.is_standard()
+            && *position == Chess::new()
+            && position.halfmoves() == 0
+            && position.fullmoves().get() == 1
+        {
+            true => "position startpos\n".into(),
+            false => format!("position fen {}\n", fen::write(position, letters)),
+        };
+        PositionLine { text, mode, has_moves: false }
     }
 
     pub(crate) fn push(&mut self, played: Move) {

@@ -7,6 +7,7 @@
 use std::str::FromStr;
 
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Position};
 use vampirc_uci::UciMessage;
 
 use super::UciOption;
@@ -144,6 +145,20 @@ impl Info<'_> {
         self.score.filter(|_| !self.bound && self.multipv.unwrap_or(1) <= 1)
     }
 
+    /// The line as far as its first move that cannot be played from `position`, if it has one.
+    pub(crate) fn illegal_pv(&self, position: &Chess) -> Option<&str> {
+        // Other fields may follow the moves, but none has a name like this.
+        let is_meant_as_move = |word: &&str| word.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
+        let (mut position, mut words) = (position.clone(), Words(self.pv));
+        while let Some(word) = words.next().filter(is_meant_as_move) {
+            match word.parse::<UciMove>().ok().and_then(|step| step.to_move(&position).ok()) {
+                Some(played) => position.play_unchecked(played),
+                None => return Some(self.pv[..self.pv.len() - words.0.len()].trim()),
+            }
+        }
+        None
+    }
+
     /// The line's moves, up to the first word that is none.
     pub(crate) fn pv(&self) -> impl Iterator<Item = UciMove> {
         Words(self.pv).map_while(|word| word.parse().ok())
@@ -188,6 +203,14 @@ mod tests {
         let line = info("  info\tdepth 3 colour blue pv e2e4  e7e5 score cp -7 nodes \r");
         assert_eq!((line.depth, line.score), (Some(3), Some(ForMover(Score::Cp(-7)))));
         assert_eq!(line.pv().count(), 2);
+    }
+
+    #[test]
+    fn a_line_is_cut_at_its_first_illegal_move() {
+        let illegal = |line| info(line).illegal_pv(&Chess::new()).map(str::to_owned);
+        assert_eq!(illegal("info pv e2e4 e7e5 nodes 123"), None);
+        assert_eq!(illegal("info pv e2e4 e2e4 d2d4").unwrap(), "e2e4 e2e4");
+        assert_eq!(illegal("info pv e2e4 e7e9").unwrap(), "e2e4 e7e9");
     }
 
     #[test]

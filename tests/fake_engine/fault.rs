@@ -29,6 +29,12 @@ pub fn commit(
             eprintln!("assertion failed in search");
             exit(3)
         }
+        "panic" => {
+            eprintln!("thread 'main' panicked at src/search.rs:9:\nindex out of bounds");
+            (0..200).for_each(|frame| eprintln!("{frame:4}: engine::search::negamax"));
+            exit(101)
+        }
+        "illegal-pv" => write!(out, "info depth 1 score cp 5 pv a1a1\n{answer}"),
         "orphan" => leave_child(note).map(|()| exit(3)),
         "silent" => leave_child(note).and_then(|()| hang(out)),
         "babble" => loop {

@@ -9,19 +9,21 @@
 //! - `ply:N` does so only from this ply of a game.
 //! - `once:FILE` does so only if the file is absent, and creates it.
 //! - `script:FILE` answers each `go` with the file's bytes.
-//! - `log:FILE` appends its process id and every command to the file.
+//! - `log:FILE` appends its process id, the variable `GREETING` and every command to the file.
 //! - `hold:N` waits after N searches until the file `go-on` exists, having logged `holding`.
 //! - `net:NAME` has an option `EvalFile` with this default. It adds the number in that file, from
 //!   the working folder or beside the program, to every score. It answers `error` without one, as
 //!   Lc0 does.
 //! - `load:MS` takes this long over the first `ucinewgame`, and again over the first search.
 //! - `stop:yes` waits for `stop` in a search of a billion nodes, as a real engine would.
+//! - `luck:yes` chooses its moves by chance too.
 //! - `name:TEXT`, `sleep:MS` for each search, and `chess960:no`.
 
 mod fault;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
@@ -57,6 +59,7 @@ fn main() -> io::Result<()> {
         log.as_mut().map_or(Ok(()), |log| log.write_all(format!("{line}\n").as_bytes()))
     };
     note(&format!("pid {}", std::process::id()))?;
+    std::env::var("GREETING").iter().try_for_each(|text| note(text))?;
     let (out, mut owed) = (&mut io::BufWriter::new(io::stdout()), String::new());
     for line in io::stdin().lock().lines() {
         let line = line?;
@@ -211,8 +214,11 @@ impl Engine {
     fn answer(&self, nodes: u64, bias: f64) -> String {
         let hash = self.position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0;
         let moves = self.position.legal_moves();
-        let pick =
-            |line: usize| UciMove::from_chess960(moves[(hash as usize % 997 + line) % moves.len()]);
+        let choice =
+            if self.get("luck").is_some() { RandomState::new().hash_one(hash) } else { hash };
+        let pick = |line: usize| {
+            UciMove::from_chess960(moves[(choice as usize % 997 + line) % moves.len()])
+        };
         let mut answer = String::new();
         for depth in 1..=6 {
             let so_far = (nodes >> (6 - depth)).max(1);

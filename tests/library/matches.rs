@@ -52,7 +52,7 @@ async fn every_move_is_told_between_the_start_and_the_end_of_its_game() {
     let record = MatchRecord::load(&store, listed[0].id).unwrap().unwrap();
     assert_eq!(record.games().collect::<Result<Vec<Game>, _>>().unwrap(), finished);
     assert_eq!(
-        (record.summary().players, record.write_pgn(&mut Vec::new()).unwrap()),
+        (record.summary().players, record.write_pgn(&mut Vec::new(), Default::default()).unwrap()),
         (vec!["Fake".into(), "Fake (2)".into()], 6)
     );
 

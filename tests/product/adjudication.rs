@@ -70,3 +70,18 @@ fn adjudication_is_used_only_where_it_is_right() {
     desk.ok("match --depth 3 --start '4k3/pppp4/8/8/8/8/PPPP4/QQQ1K3 w - - 0 1' --resign score=500,moves=1")
         .prints("resignation 2");
 }
+
+#[test]
+fn syzygy_tables_that_could_never_adjudicate_are_refused() {
+    let whole = queen_always_wins();
+    for (name, table, why) in [
+        ("KQvK.rtbz", whole.clone(), "no .rtbw files"),
+        ("KQvK.rtbw", whole[..70].to_vec(), "KQvK.rtbw: unexpected file size"),
+        ("KQvK.rtbw", vec![0; 80], "KQvK.rtbw is no Syzygy table"),
+        ("KQvK.rtbw", [&whole[..4], &[0xff; 76]].concat(), "get that table again"),
+    ] {
+        let desk = Desk::new();
+        desk.write(name, table);
+        desk.run("match --engine FAKE --nodes 1k --pairs 1 --syzygy .").exits(1).says(why);
+    }
+}

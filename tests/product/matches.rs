@@ -6,10 +6,10 @@ use serde_json::json;
 
 use crate::support::{Desk, Outcome, column, games, peer, signal, tool, wait_until};
 
-const FAKES: &str = "--engine FAKE,name=A --engine FAKE,name=B";
-const SHORT: &str = "match --nodes 1k --max-moves 12 --pgn games.pgn --format json";
+pub const FAKES: &str = "--engine FAKE,name=A --engine FAKE,name=B";
+pub const SHORT: &str = "match --nodes 1k --max-moves 12 --pgn games.pgn --format json";
 
-fn tags(desk: &Desk, name: &str) -> Vec<String> {
+pub fn tags(desk: &Desk, name: &str) -> Vec<String> {
     let prefix = format!("[{name} \"");
     desk.read("games.pgn")
         .lines()
@@ -136,22 +136,14 @@ fn an_interrupted_match_resumes_with_each_game_once() {
     );
     let unbroken = Desk::new();
     unbroken.write("go-on", "");
-    let summary = unbroken.ok(&line).out;
+    let summary = unbroken.ok(&line).summary();
     for (name, status) in [("INT", Some(130)), ("KILL", None)] {
         let desk = Desk::new();
         let child = desk.spawn(&line);
-        wait_until("a game is stored", || {
-            desk.logged("holding") > 0
-                && desk
-                    .run("runs --format csv")
-                    .out
-                    .lines()
-                    .nth(1)
-                    .is_some_and(|row| !row.ends_with(",0,"))
-        });
+        wait_until("a game is stored", || desk.logged("holding") > 0 && desk.stored_games() > 0);
         assert_eq!(signal(child, name), status);
         desk.write("go-on", "");
-        assert_eq!(desk.ok(&line).says("Resuming").out, summary);
+        assert_eq!(desk.ok(&line).says("Resuming").summary(), summary);
         assert_eq!(games(&desk.read("games.pgn")), games(&unbroken.read("games.pgn")));
         assert_eq!(tags(&desk, "Round"), tags(&unbroken, "Round"));
     }
@@ -212,7 +204,7 @@ fn a_sequential_test_stops_at_the_same_game_for_any_workers() {
     let desk = Desk::new();
     let line = "match --engine stockfish,depth=2 --engine FAKE,nodes=1k --pairs 200 --sprt 0,100 --format json";
     let [one, three] =
-        [1, 3].map(|jobs| desk.ok(&format!("{line} -j {jobs} --db {jobs}.db")).json());
+        [1, 3].map(|jobs| desk.ok(&format!("{line} -j {jobs} --db {jobs}.db")).summary());
     assert_eq!(one, three);
     assert!(one["sprt"]["accepted"] == "H1" && one["games"].as_u64() < Some(100), "{one}");
 }

@@ -116,7 +116,12 @@ fn a_match_of_format_1_is_found_again_with_its_games() {
         "match {players} --start 518 --start 518/534 --seed 1 --max-moves 2 --rules extreme --armageddon --pgn again.pgn --format json"
     );
     let summary = desk.ok(&line).says("already finished").json();
-    assert_keeps(&summary, &serde_json::from_str(&desk.read("summary.json")).unwrap());
+    // The release took equal games under a clock for copies, and so counted too few by colour.
+    let mut then: Value = serde_json::from_str(&desk.read("summary.json")).unwrap();
+    then.as_object_mut().unwrap().retain(|name, _| !name.starts_with("by_"));
+    then["distinct_games"] = 4.into();
+    assert_keeps(&summary, &then);
+    assert_eq!(column(summary["by_start"].as_array().unwrap(), "black_wins"), ["2", "2"]);
     assert_eq!(games(&desk.read("again.pgn")), games(&desk.read("games.pgn")));
     assert_keeps(
         &desk.ok("judge games.pgn --armageddon --format json").json(),

@@ -44,10 +44,10 @@ fn a_sharded_match_keeps_pairs_together_and_merges_to_the_same_games() {
     assert_eq!(rounds, ["2.1", "2.2", "5.1", "5.2"]);
     desk.ok("merge shards --db all.db");
     let merged = (
-        desk.ok(&format!("{line} --db all.db")).says("already finished").out,
+        desk.ok(&format!("{line} --db all.db")).says("already finished").summary(),
         games(&desk.read("games.pgn")),
     );
-    assert_eq!(merged, (desk.ok(line).out, games(&desk.read("games.pgn"))));
+    assert_eq!(merged, (desk.ok(line).summary(), games(&desk.read("games.pgn"))));
 }
 
 #[test]
@@ -146,4 +146,24 @@ fn what_cannot_be_sharded_is_said() {
         .exits(2)
         .says("cannot be sharded");
     desk.run("eval --shard 0/2").exits(2).says("from 1");
+}
+
+#[test]
+fn a_job_on_another_cluster_is_looked_for_there() {
+    let desk = Desk::new();
+    let squeue = r#"case "$*" in *--clusters=far*) printf 'CLUSTER: far\n7 0 RUNNING\n7 1 COMPLETED\n';; esac"#;
+    for (name, script) in [
+        ("sbatch", r#"echo "$*" >>submitted; echo '7;far'"#),
+        ("squeue", squeue),
+        ("scontrol", ""),
+        ("scancel", ""),
+    ] {
+        desk.write("script", format!("#!/bin/sh\n{script}"));
+        Outcome::of(desk.program("install").args(["-D", "script", &format!("bin/{name}")]))
+            .exits(0);
+    }
+    let slurm = |line: &str| Outcome::of(desk.command(line).env("PATH", desk.path("bin"))).exits(0);
+    slurm("slurm submit --dir job --shards 2 -M near,far -- eval --engine FAKE");
+    slurm("slurm resume job").says("Submitted 1 shard (2)");
+    assert!(desk.read("submitted").lines().skip(1).all(|line| line.contains("--clusters=far")));
 }

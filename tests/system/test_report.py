@@ -132,3 +132,12 @@ def test_the_printed_page_is_a_handout(page: Page, desk: Desk) -> None:
         page.locator("#handout code").all_inner_texts()
         == selected(page, desk, "--atlas --set antisym", "fen").splitlines()
     )
+
+
+def test_openings_are_shown_and_downloaded_with_their_moves(page: Page, desk: Desk) -> None:
+    desk.run("book --band 0.60..1.40 --margin 150 --count 12 --engine FAKE -o book-960.pgn")
+    source = "--from book-960.pgn --engine FAKE"
+    show(page, desk, f"{source} --band 0.60..1.40")
+    expect(page.locator("#rows th").first).to_contain_text(": 1. ")
+    pgn = download(page, "PGN")
+    assert pgn.count("\n1. ") == 12 and pgn.split() == selected(page, desk, source, "pgn").split()

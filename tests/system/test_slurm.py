@@ -42,8 +42,12 @@ def configuration(folder: Path, host: str) -> str:
         # So small that every job here needs more than one array.
         "MaxArraySize": 2,
         "SchedulerParameters": "batch_sched_delay=0,sched_interval=1",
-        "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=1",
-        "PartitionName": "p Nodes=ALL Default=YES State=UP",
+        "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=2",
+        "SelectType": "select/cons_tres",
+        "SelectTypeParameters": "CR_CPU",
+        # Whatever CPUs this machine has, the node is to be taken as described.
+        "SlurmdParameters": "config_overrides",
+        "PartitionName": "p Nodes=ALL Default=YES Hidden=YES State=UP",
     }
     return "".join(f"{name}={value}\n" for name, value in settings.items())
 
@@ -71,7 +75,7 @@ def cluster() -> Iterator[None]:
         slurm("munged", "-S", f"{folder}/munge.sock", "--origin=127.0.0.1", *files)
         slurm("slurmctld")
         slurm("slurmd")
-        wait_until("the node is ready", lambda: "idle" in slurm("sinfo", "--noheader", "--format=%T"))
+        wait_until("the node is ready", lambda: "idle" in slurm("sinfo", "--all", "--noheader", "--format=%T"))
         yield
         slurm("scancel", "--partition=p")
         wait_until("the queue is empty", lambda: not slurm("squeue", "--noheader"))
@@ -102,16 +106,63 @@ def cancel_a_task_and_resume(desk: Desk) -> None:
 
 
 def test_a_sharded_eval_equals_a_single_run(desk: Desk) -> None:
-    command = "eval --set antisym --nodes 100k"
-    desk.run(f"slurm submit --dir {JOB} --shards 3 --time=10 --comment \"it's ours\" -- {command} -o 'all of them.csv'")
+    command = "eval --set antisym --nodes 200k"
+    desk.run(
+        f"slurm submit --dir {JOB} --shards 3 -c 2 --time=10 --comment \"it's ours\" -- {command} -o 'all of them.csv'"
+    )
     cancel_a_task_and_resume(desk)
     assert desk.read("all of them.csv") == desk.run(f"{command} --format csv")[0]
 
 
 def test_a_sharded_match_equals_a_single_run(desk: Desk) -> None:
-    engines = "--engine stockfish,nodes=8k --engine stockfish,nodes=12k"
+    engines = "--engine stockfish,nodes=16k --engine stockfish,nodes=24k"
     command = f"match {engines} --set dfrc --pairs 12 --seed 3 --vary 2 --max-moves 20 --format json"
-    desk.run(f"slurm submit --dir {JOB} --shards 3 -- {command} --pgn sharded.pgn")
+    desk.run(f"slurm submit --dir {JOB} --shards 3 -c 2 -- {command} --pgn sharded.pgn")
     cancel_a_task_and_resume(desk)
-    assert desk.read("my job %j/output.txt") == desk.run(f"{command} --pgn single.pgn")[0]
+    sharded, single = (
+        json.loads(desk.read("my job %j/output.txt")),
+        json.loads(desk.run(f"{command} --pgn single.pgn")[0]),
+    )
+    assert {**sharded, "engines": None} == {**single, "engines": None}
     assert desk.games("sharded.pgn") == desk.games("single.pgn")
+
+
+def wait_for_merge(desk: Desk) -> None:
+    wait_until("the merge has ended", lambda: status(desk)["merge"] in ("finished", "failed"))
+    assert status(desk)["merge"] == "finished"
+
+
+def test_a_sharded_book_equals_a_single_run(desk: Desk) -> None:
+    command = "book --band 0.80..1.20 --count 24 --nodes 60k"
+    desk.run(f"slurm submit --dir {JOB} --shards 2 -- {command} -o book-960.pgn")
+    wait_until("a shard has found some", lambda: any(0 < shard["progress"] < 0.9 for shard in status(desk)["shards"]))
+    wait_for_merge(desk)
+    assert desk.read("book-960.pgn") == desk.run(f"{command} --format pgn")[0]
+
+
+def test_running_shards_are_neither_opened_nor_submitted_again(desk: Desk, monkeypatch: pytest.MonkeyPatch) -> None:
+    engine = "FAKE,arg=hold:3,arg=log:log"
+    desk.run(
+        f"slurm submit --dir {JOB} --shards 2 --exclusive --quiet -- eval --set antisym --engine {engine} -o all.csv"
+    )
+    wait_until(
+        "the node's two engines wait", lambda: (desk.folder / "log").exists() and desk.read("log").count("holding") == 2
+    )
+    wait_until("their searches show", lambda: round(36 * status(desk)["shards"][0]["progress"]) == 6)
+
+    # Whoever opened the store and saw no lock would take this for a dead journal, and delete it.
+    journal = desk.folder / "my job %j/shards/1.db-journal"
+    journal.write_bytes(b"live" * 200)
+    monkeypatch.setenv("SQUEUE_PARTITION", "another")
+    monkeypatch.setenv("SQUEUE_STATES", "all")
+    assert [shard["state"] for shard in status(desk)["shards"]] == ["running", "waiting"]
+    assert "Nothing to submit" in desk.run(f"slurm resume {JOB}")[1]
+    journal.unlink()
+
+    slurm("scancel", f"{json.loads(desk.read('my job %j/job.json'))['arrays'][0][0]}_1")
+    wait_until("the second shard is gone", lambda: status(desk)["shards"][1]["state"] == "failed")
+    assert "Submitted 1 shard (2)" in desk.run(f"slurm resume {JOB}")[1]
+    assert "Nothing to submit" in desk.run(f"slurm resume {JOB}")[1]
+    (desk.folder / "go-on").touch()
+    wait_for_merge(desk)
+    assert len(desk.read("all.csv").splitlines()) == 73

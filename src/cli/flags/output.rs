@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::VariantTagFlag;
 use crate::cli::exit::wrong_call;
 use crate::evaluate::Results;
-use crate::formats::{Cell, Exporter, Format, Output, Records};
+use crate::formats::{Cell, Exporter, Format, Output, Records, VariantTag};
 use crate::start::{Castling, Starts};
 
 #[derive(Debug, clap::Args)]
@@ -29,6 +30,8 @@ pub(in crate::cli) struct BookFlags {
     /// The letters for castling rights
     #[arg(long, default_value = "xfen", ignore_case = true)]
     castling: Castling,
+    #[command(flatten)]
+    variant: VariantTagFlag,
 }
 
 /// Output flags that have been checked.
@@ -36,13 +39,14 @@ pub(in crate::cli) struct Destination {
     pub format: Format,
     pub output: Output,
     pub castling: Castling,
+    variant_tag: VariantTag,
 }
 
 impl OutputFlags {
     pub(in crate::cli) const ROWS: [Format; 4] =
         [Format::Table, Format::Csv, Format::Json, Format::Jsonl];
 
-    /// Checks the format and the file before any work is done.
+    /// Checks the format and the file before any work is done. The first `offered` is the default.
     pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
         let names = || offered.iter().join(", ");
         let path = self.output.as_deref();
@@ -61,9 +65,14 @@ impl OutputFlags {
                     names()
                 ));
             }
-            (None, _) => Format::Table,
+            (None, _) => offered[0],
         };
-        Ok(Destination { format, output: checked_output(path)?, castling: Castling::Xfen })
+        Ok(Destination {
+            format,
+            output: checked_output(path)?,
+            castling: Castling::Xfen,
+            variant_tag: VariantTag::default(),
+        })
     }
 }
 
@@ -90,13 +99,18 @@ impl BookFlags {
     ];
 
     pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
-        Ok(Destination { castling: self.castling, ..self.output.prepare(offered)? })
+        Ok(Destination {
+            castling: self.castling,
+            variant_tag: self.variant.variant_tag,
+            ..self.output.prepare(offered)?
+        })
     }
 }
 
 impl Destination {
     fn exporter(&self, starts: &Starts, has_lines: bool) -> Exporter {
         Exporter::new(self.format, self.castling)
+            .with_variant_tag(self.variant_tag)
             .with_columns(starts.iter().any(|start| start.opening().is_some()), has_lines)
     }
 

@@ -144,6 +144,13 @@ impl Game<'_> {
         self.tags.get(super::BOARD_RESULT).and_then(read_result)
     }
 
+    /// The moves of its main line, as they are spelt. None is tried.
+    pub(crate) fn move_words(&self) -> impl Iterator<Item = &[u8]> {
+        MainLine::new(self.moves)
+            .filter(|(word, _)| matches!(word, Word::Move(_)))
+            .map(|(_, span)| &self.moves[span])
+    }
+
     /// Its last position, which keeps the moves.
     pub(crate) fn as_opening(&self) -> Result<Start, String> {
         let mut followed = (self.start.clone(), Vec::new());

@@ -2,10 +2,9 @@
 
 use std::io::BufRead;
 
-use super::GameText;
+use super::{GameText, LONGEST_GAME};
 use crate::formats::input::read_line;
 
-const LONGEST_GAME: usize = 16 << 20;
 const BOM: &[u8] = b"\xef\xbb\xbf";
 const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
 

@@ -10,12 +10,29 @@ use crate::text::one_line;
 
 const LINE_WIDTH: usize = 79;
 
+/// What the `Variant` tag calls Chess960.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum VariantTag {
+    /// As Lichess and fastchess write it
+    #[default]
+    Chess960,
+    /// The only name that cutechess knows
+    #[strum(to_string = "fischerandom")]
+    Fischerandom,
+}
+
 /// The tags that set up `start`.
-pub(crate) fn start_tags(start: &Start, castling: Castling) -> Vec<(&'static str, String)> {
+pub(crate) fn start_tags(
+    start: &Start,
+    castling: Castling,
+    variant: VariantTag,
+) -> Vec<(&'static str, String)> {
     let mut tags = vec![("SetUp", "1".to_owned()), ("FEN", start.fen(castling))];
     // Readers take file letters as castling rights only in Chess960.
     if start.needs_chess960() || (castling == Castling::Shredder && start.has_castling()) {
-        tags.push(("Variant", "Chess960".to_owned()));
+        tags.push(("Variant", variant.to_string()));
     }
     tags
 }
@@ -26,12 +43,13 @@ pub(crate) fn write_tags(
     tags: &[(impl AsRef<str>, String)],
 ) -> io::Result<()> {
     for (name, value) in tags {
-        writeln!(
-            out,
-            "[{} \"{}\"]",
-            name.as_ref(),
-            one_line(value).replace('\\', "\\\\").replace('"', "\\\"")
-        )?;
+        let mut value = one_line(value);
+        if value.contains(['\\', '"']) {
+            value = value.replace('\\', "\\\\").replace('"', "\\\"").into();
+        }
+        ["[", name.as_ref(), " \"", &value, "\"]\n"]
+            .iter()
+            .try_for_each(|part| out.write_all(part.as_bytes()))?;
     }
     writeln!(out)
 }
@@ -43,7 +61,7 @@ pub(crate) fn write_game(
     result: &str,
 ) -> io::Result<()> {
     write_tags(out, tags)?;
-    moves.word(result);
+    moves.word(|text| text.push_str(result));
     writeln!(out, "{}\n", moves.text)
 }
 
@@ -65,38 +83,44 @@ impl Movetext {
         &self.position
     }
 
-    fn word(&mut self, word: &str) {
-        if self.text.len() > self.line_start
-            && self.text.len() - self.line_start + 1 + word.len() > LINE_WIDTH
-        {
-            self.text.push('\n');
-            self.line_start = self.text.len();
-        } else if !self.text.is_empty() {
+    /// Adds what `write` does after a space, or on a new line if it does not fit.
+    fn word(&mut self, write: impl FnOnce(&mut String)) {
+        let gap = self.text.len();
+        if gap > 0 {
             self.text.push(' ');
         }
-        self.text.push_str(word);
+        write(&mut self.text);
+        if gap > 0 && self.text.len() - self.line_start > LINE_WIDTH {
+            self.text.replace_range(gap..=gap, "\n");
+            self.line_start = gap + 1;
+        }
     }
 
     pub(crate) fn play(&mut self, played: Move) {
-        let (number, is_white) = (self.position.fullmoves(), self.position.turn().is_white());
+        let (number, side) = (self.position.fullmoves(), self.position.turn());
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
-        self.word(&match (is_white, self.interrupted) {
-            (true, _) => format!("{number}. {san}"),
-            (false, true) => format!("{number}... {san}"),
-            (false, false) => san.to_string(),
+        let is_numbered = std::mem::take(&mut self.interrupted) || side.is_white();
+        self.word(|text| {
+            if is_numbered {
+                text.extend([itoa::Buffer::new().format(number.get()), side.fold_wb(". ", "... ")]);
+            }
+            san.append_to_string(text);
         });
-        self.interrupted = false;
     }
 
     /// PGN cannot escape a brace, so braces in `text` become parentheses.
     pub(crate) fn comment(&mut self, text: &str) {
-        let text = one_line(text);
-        let text = if text.contains(['{', '}']) {
-            text.replace('{', "(").replace('}', ")").into()
-        } else {
-            text
-        };
-        self.word(&["{", &text, "}"].concat());
+        let text = one_line(text).replace('{', "(").replace('}', ")");
+        self.own_comment(|comment| comment.push_str(&text));
+    }
+
+    /// Adds a comment that is known to be one line without braces.
+    pub(crate) fn own_comment(&mut self, write: impl FnOnce(&mut String)) {
+        self.word(|text| {
+            text.push('{');
+            write(text);
+            text.push('}');
+        });
         self.interrupted = true;
     }
 

@@ -88,6 +88,13 @@ impl Desk {
         self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }
 
+    /// How many games the store has of all its matches.
+    pub fn stored_games(&self) -> u64 {
+        let rows: Vec<serde_json::Value> =
+            serde_json::from_str(&self.run("runs --format json").out).unwrap_or_default();
+        rows.iter().filter_map(|row| row["games"].as_u64()).sum()
+    }
+
     /// How many lines of the fake engine's `log` begin with `word`.
     pub fn logged(&self, word: &str) -> usize {
         self.read("log").lines().filter(|line| line.starts_with(word)).count()
@@ -121,14 +128,12 @@ pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 
 /// Sends a signal to a child, and gives its exit status.
 pub fn signal(mut child: Child, name: &str) -> Option<i32> {
-    assert!(
-        Command::new("kill")
-            .args(["-s", name, &child.id().to_string()])
-            .status()
-            .unwrap()
-            .success()
-    );
+    send(&child, name);
     child.wait().unwrap().code()
+}
+
+pub fn send(child: &Child, signal: &str) {
+    Outcome::of(Command::new("kill").args(["-s", signal, &child.id().to_string()])).exits(0);
 }
 
 /// The moves and result of each game of a PGN text, without comments.

@@ -49,6 +49,16 @@ impl Outcome {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 
+    /// A match's summary without what depends on time.
+    #[track_caller]
+    pub fn summary(&self) -> Value {
+        let mut summary = self.json();
+        for engine in summary["engines"].as_array_mut().unwrap() {
+            (engine["ms_per_move"], engine["nps"]) = (Value::Null, Value::Null);
+        }
+        summary
+    }
+
     #[track_caller]
     pub fn rows(&self) -> Vec<Value> {
         self.json().as_array().unwrap().clone()
