@@ -128,3 +128,41 @@ fn moves_that_do_not_lead_to_their_position_are_left_out_with_a_note() {
             .is_none()
     );
 }
+
+#[test]
+fn an_exact_margin_holds_for_the_values_before_and_after_each_move() {
+    let desk = Desk::new();
+    let search = "--nodes 10k --engine FAKE --format json";
+    let worst_loss = |flag: &str| {
+        let rows = desk
+            .ok(&format!("book --band 0.60..1.40 --margin 90 --count 12 {search} {flag}"))
+            .rows();
+        let losses = rows.iter().flat_map(|row| {
+            let first: fractal960::Start = row["start"].as_str().unwrap().parse().unwrap();
+            let moves = moves(row).iter().map(|step| step.parse().unwrap()).collect_vec();
+            let starts = (0..=moves.len())
+                .map(|plies| format!("--start '{}'", first.after(&moves[..plies]).unwrap()))
+                .join(" ");
+            let values = desk
+                .ok(&format!("eval {starts} {search}"))
+                .rows()
+                .into_iter()
+                .map(|row| row["value"].as_i64().unwrap());
+            values
+                .tuple_windows()
+                .zip([1, -1].into_iter().cycle())
+                .map(|((from, to), sign)| sign * (from - to))
+        });
+        losses.max().unwrap()
+    };
+    assert!(worst_loss("--exact-margin") <= 90 && worst_loss("") > 90);
+}
+
+#[test]
+fn the_bundled_book_has_a_thousand_distinct_openings() {
+    let book = concat!(env!("CARGO_MANIFEST_DIR"), "/positions/tipping-960-1000.pgn");
+    let rows = Desk::new().ok(&format!("list --from '{book}' --format json")).rows();
+    assert_eq!(rows.len(), 1000);
+    assert!(rows.iter().all(|row| (2..=8).contains(&moves(row).len())));
+    assert!(column(&rows, "start").iter().unique().count() > 600);
+}
