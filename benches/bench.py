@@ -59,7 +59,7 @@ class Bench:
         self.missed = 0
         self._stores = 0
 
-    def run(self, *words: Word) -> Usage:
+    def run(self, *words: Word, status: int = 0) -> Usage:
         with open(self.folder / "stdout", "w+") as out, open(self.folder / "stderr", "w+") as err:
             begun, megabytes = time.monotonic(), 0.0
             child = subprocess.Popen(
@@ -72,7 +72,7 @@ class Bench:
             seconds = time.monotonic() - begun
             fields = Path(f"/proc/{child.pid}/stat").read_text().rsplit(")", 1)[1].split()
             user, system, children_user, children_system = (int(t) / os.sysconf("SC_CLK_TCK") for t in fields[11:15])
-            if child.wait() != 0:
+            if child.wait() != status:
                 raise RuntimeError(f"{words} failed:\n{Path(out.name).read_text()[-2000:]}{Path(err.name).read_text()}")
             all_cpu = user + system + children_user + children_system
             return Usage(seconds, user + system, all_cpu, megabytes, Path(out.name).read_text())

@@ -37,7 +37,7 @@ def compare_speed(bench: Bench) -> None:
         ours = [usage for usage, _ in rounds]
         bench.report(f"450,000 plies, {name}: seconds", median_of(ours, lambda usage: usage.seconds))
         bench.report(
-            "  times as fast as pgn-extract", statistics.median(b.seconds / a.seconds for a, b in rounds), at_least=5
+            "  times as fast as pgn-extract", statistics.median(b.seconds / a.seconds for a, b in rounds), at_least=6
         )
     megabytes, tenfold = median_of(ours, lambda usage: usage.megabytes), bench.ours("judge tenfold.pgn --format jsonl")
     bench.report("  MB", megabytes)

@@ -13,6 +13,7 @@ from pathlib import Path
 import books
 import endgames
 import evaluation
+import files
 import forecasts
 import interruptions
 import judging
@@ -29,6 +30,7 @@ SECTIONS = {
     "matches": matches.run,
     "interruptions": interruptions.run,
     "judging": judging.run,
+    "files": files.run,
     "scale": scale.run,
     "selection": selection.run,
     "stopping": stopping.run,
@@ -53,6 +55,8 @@ def main() -> int:
     parser.add_argument("--dfrc-book", type=absolute, help="the double starts of Stockfish's DFRC_4852 book")
     parser.add_argument("--tcec", type=absolute, help="TCEC's Chess960 and double-Chess960 games, as gzipped PGN")
     parser.add_argument("--freestyle", type=absolute, help="human Chess960 games, as gzipped PGN")
+    parser.add_argument("--games", type=absolute, help="a folder of other people's PGN files")
+    parser.add_argument("--released", type=absolute, help="the program of release 0.1.0")
     parser.add_argument("--store", type=absolute, help="keeps the long searches between runs")
     parser.add_argument("--seed", type=int, default=1001)
     options = parser.parse_args()

@@ -99,7 +99,7 @@ pub use clock::TimeControl;
 pub use engine::{EngineError, EngineSpec, Fault, SpecError};
 pub use evaluate::{EvaluateError, Evaluator, Failure, Order, Progress, Results};
 pub use formats::{
-    Exporter, Format, Output, ReadError, VariantTag, read_starts, read_starts_with_notes,
+    Exporter, Format, Output, ReadError, ReadOptions, VariantTag, read_starts, read_starts_with,
 };
 pub use limit::Limit;
 pub use record::{Evaluation, Iteration, Row};

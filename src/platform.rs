@@ -4,8 +4,7 @@ pub(crate) use scheduling::{allowed_cpus, keep_to_cpu};
 #[cfg(feature = "cli")]
 pub(crate) use system::termination;
 pub(crate) use system::{
-    ProcessGroup, file_version, is_same_file, may_be_terminated, use_ordinary_permissions,
-    we_and_owner,
+    ProcessGroup, file_id, file_version, may_be_terminated, use_ordinary_permissions, we_and_owner,
 };
 
 #[cfg(unix)]
@@ -91,10 +90,9 @@ mod system {
         [file.ino().cast_signed(), file.ctime(), file.ctime_nsec()]
     }
 
-    /// Whether `path` still leads to an open file.
-    pub(crate) fn is_same_file(path: &Path, open: &std::fs::File) -> bool {
-        let id = |file: Metadata| (file.dev(), file.ino());
-        path.metadata().is_ok_and(|found| open.metadata().is_ok_and(|open| id(open) == id(found)))
+    /// What is equal only for names of the same file, where the system tells that.
+    pub(crate) fn file_id(file: &Metadata) -> Option<[u64; 2]> {
+        Some([file.dev(), file.ino()])
     }
 
     /// The ids of this process's user and of a file's owner, where users have ids.
@@ -143,9 +141,8 @@ mod system {
         [0; 3]
     }
 
-    /// Windows replaces no file that is open.
-    pub(crate) fn is_same_file(path: &std::path::Path, _: &std::fs::File) -> bool {
-        path.is_file()
+    pub(crate) fn file_id(_: &std::fs::Metadata) -> Option<[u64; 2]> {
+        None
     }
 
     pub(crate) fn we_and_owner(_: &std::path::Path) -> Vec<u32> {

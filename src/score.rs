@@ -69,7 +69,7 @@ impl ForMover<Score> {
         match self.0 {
             Score::Cp(cp) => cp.clamp(-31_999, 31_999),
             Score::Mate(moves @ 1..) => MATE - (2 * moves.min(383) - 1),
-            Score::Mate(moves) => -MATE - 2 * moves.max(-383),
+            Score::Mate(moves) => -MATE - 2 * moves.clamp(-383, -1),
         }
     }
 }
@@ -117,6 +117,6 @@ mod tests {
     #[test]
     fn mates_follow_the_epd_standard() {
         let ce = |moves| ForMover(Score::Mate(moves)).centipawns();
-        assert_eq!([ce(1), ce(2), ce(0), ce(-1)], [32_766, 32_764, -32_767, -32_765]);
+        assert_eq!([ce(1), ce(2), ce(0), ce(-1)], [32_766, 32_764, -32_765, -32_765]);
     }
 }

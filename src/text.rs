@@ -106,6 +106,20 @@ pub(crate) fn without_bom<R: std::io::Read>(reader: R) -> impl std::io::Read {
         .build(reader)
 }
 
+/// Undoes what word processors and web pages do to plain text, and trims it.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    let is_padding = |letter: char| letter == ' ' || letter.is_control();
+    if text.is_ascii() && !text.contains('\t') {
+        return text.trim_matches(is_padding).into();
+    }
+    let plain = text.chars().filter_map(|letter| match letter {
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
+        _ if letter.is_whitespace() => Some(' '),
+        _ => Some(letter),
+    });
+    plain.collect::<String>().trim_matches(is_padding).to_owned().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -26,6 +26,9 @@ pub struct BookConfig {
     pub plies: Plies,
     /// The most that one move may give away, in centipawns; by default 60.
     pub margin: u32,
+    /// Holds each move to the margin by full searches before and after it. Otherwise rough searches
+    /// judge the moves, at a fraction of the cost.
+    pub exact_margin: bool,
     /// Decides every random choice.
     pub seed: u64,
     /// Does only this part of the searches. The same job on the merged stores then gives the whole
@@ -43,6 +46,7 @@ impl BookConfig {
             count,
             plies: Plies::default(),
             margin: 60,
+            exact_margin: false,
             seed: 0,
             shard: None,
         }
@@ -63,9 +67,10 @@ impl fmt::Display for BookConfig {
     /// All that decides its openings, but for the starts and the engine.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let BookConfig { count, plies, margin, seed, .. } = self;
+        let exact = if self.exact_margin { "exact " } else { "" };
         write!(
             f,
-            "{count} openings of {plies} plies in {}, margin {margin}, seed {seed}",
+            "{count} openings of {plies} plies in {}, {exact}margin {margin}, seed {seed}",
             self.criteria().describe()
         )
     }

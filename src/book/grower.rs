@@ -128,7 +128,11 @@ impl<'a> Grower<'a> {
             let (places, candidates): (Vec<usize>, Vec<Start>) =
                 walks.iter_mut().enumerate().filter_map(next).unzip();
             if places.is_empty() {
-                return Ok(openings);
+                return if self.config.exact_margin {
+                    self.within_margin(openings).await
+                } else {
+                    Ok(openings)
+                };
             }
             let wanted = self.wanted(&candidates).await?;
             let found = self.stored(&candidates, self.limit)?;
@@ -142,6 +146,30 @@ impl<'a> Grower<'a> {
                 }
             }
         }
+    }
+
+    /// Drops the openings with a move that full searches put beyond the margin.
+    async fn within_margin(
+        &mut self,
+        openings: Vec<Option<Start>>,
+    ) -> Result<Vec<Option<Start>>, EvaluateError> {
+        let along = |last: &Start| {
+            let (first, moves) = last.with_moves();
+            (0..=moves.len()).filter_map(|plies| first.after(&moves[..plies]).ok()).collect_vec()
+        };
+        let positions = openings.iter().flatten().flat_map(along).collect_vec();
+        let measures = self.measure(&positions, false).await?;
+        let values: HashMap<Key, _> = positions.iter().map(Start::key).zip(measures).collect();
+        let is_within = |(before, after): (&Start, &Start)| {
+            let [from, to] = [before, after]
+                .map(|position| values[&position.key()].and_then(|measure| measure.value));
+            let loss = from.zip(to).map(|(from, to)| before.turn().fold_wb(from - to, to - from));
+            loss.is_some_and(|loss| i64::from(loss) <= self.config.margin.into())
+        };
+        Ok(openings
+            .into_iter()
+            .map(|last| last.filter(|last| along(last).iter().tuple_windows().all(is_within)))
+            .collect())
     }
 
     async fn walk_to_last_ply(

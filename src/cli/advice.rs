@@ -6,6 +6,7 @@ use crate::cost::EstimateError;
 use crate::draw::DrawError;
 use crate::engine::{EngineError, Remedy};
 use crate::evaluate::{EvaluateError, SourceError};
+use crate::formats::ReadError;
 use crate::play::{ConfigError, MatchWarning, PlayError};
 use crate::report::ReportError;
 use crate::store::{StoreError, StoreErrorKind};
@@ -39,6 +40,7 @@ pub(super) fn find(error: &anyhow::Error) -> Option<&dyn Advice> {
         EvaluateError,
         MergeError,
         PlayError,
+        ReadError,
         ReportError,
         SourceError,
         StoreError,
@@ -71,6 +73,13 @@ remedy => remedy.to_string(),
             (_, Some(remedy)) => self.to_string().replace(&remedy.to_string(), &flags(remedy)),
             (_, None) => self.to_string(),
         }
+    }
+}
+
+impl Advice for ReadError {
+    fn advise(&self) -> String {
+        let advice = if self.needs_column() { "; choose with --column NAME" } else { "" };
+        format!("{self}{advice}")
     }
 }
 

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::exit::wrong_call;
-use super::flags::{BookFlags, TargetFlags, checked_output};
+use super::flags::{BookFlags, TargetFlags};
 use super::outlook;
 use super::progress::ProgressBar;
 use super::work::{WorkFlags, write_estimate};
 use crate::book::{Book, BookConfig, Plies, grow};
 use crate::cost;
+use crate::formats::Output;
 use crate::limit::parse_count;
 use crate::text::{counted, grouped};
 
@@ -33,6 +34,9 @@ pub(super) struct Args {
     /// The most that one move may give away, in centipawns [default: 60]
     #[arg(long, value_name = "CP")]
     margin: Option<u32>,
+    /// Hold each move to the margin by full searches, at about four times the cost
+    #[arg(long)]
+    exact_margin: bool,
     #[command(flatten)]
     pub work: WorkFlags,
     /// Write nodes, searches and other figures to this file, as JSON
@@ -55,6 +59,7 @@ impl Args {
             wins: criteria.wins,
             plies: self.plies,
             margin: self.margin.unwrap_or(usual.margin),
+            exact_margin: self.exact_margin,
             seed: self.work.starts.seed(),
             shard: self.work.shard.shard,
             ..usual
@@ -69,7 +74,7 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
             "a book needs an engine, so --atlas, --stored and --run do not apply; what the store holds is used anyway",
         );
     }
-    let stats_file = args.stats.as_deref().map(|path| checked_output(Some(path))).transpose()?;
+    let stats_file = args.stats.as_deref().map(|path| Output::new(Some(path))).transpose()?;
     if args.work.dry_run {
         let estimate =
             cost::estimate_book(&args.work.source.source(), &args.work.all_starts()?, &config)
@@ -104,7 +109,7 @@ fn summarise(Book { selection, stats }: &Book, config: &BookConfig) {
     let openings = || lasts.iter().filter_map(|last| last.opening());
     note!("{}", selection.results.settings());
     note!(
-        "{} in {}, from {}, with {}. No move gives away more than {:.2}.",
+        "{} in {}, from {}, with {}. No move gives away more than {:.2}, by {}.",
         counted(stats.openings, "opening"),
         config.criteria().describe(),
         counted(openings().unique_by(|opening| opening.start().to_string()).count(), "start"),
@@ -112,7 +117,12 @@ fn summarise(Book { selection, stats }: &Book, config: &BookConfig) {
             openings().unique_by(|opening| opening.moves().first()).count(),
             "different first move"
         ),
-        f64::from(config.margin) / 100.0
+        f64::from(config.margin) / 100.0,
+        if config.exact_margin {
+            "full searches"
+        } else {
+            "rough searches; --exact-margin checks that in full"
+        }
     );
     if let Some(each) = stats.full_searches_each {
         let lengths = openings().counts_by(|opening| opening.moves().len()).into_iter().sorted();

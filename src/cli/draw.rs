@@ -88,8 +88,9 @@ fn commit(pool: &Starts, mut destination: Destination) -> anyhow::Result<()> {
     destination.announce(&counted(pool.len(), "start"));
     // Standard output holds either the pool or its hash, so that a redirected pool has that hash.
     match destination.output.path() {
-        Some(path) => crate::formats::Output::Stdout
-            .write(|out| writeln!(out, "{hash}  {}", path.display()))?,
+        Some(path) => crate::formats::Output::Stdout.write(|out| {
+            writeln!(out, "{hash}  {}", crate::text::one_line(&path.to_string_lossy()))
+        })?,
         None => note!("SHA-256 of the pool: {hash}"),
     }
     note!(

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::flags::{OutputFlags, RuleFlags, StartFlags};
 use super::match_summary::write_standings;
@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// PGN files, plain or packed; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Let the recorded result stand where a move cannot be read or played
+    #[arg(long)]
+    trust_result: bool,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -43,6 +46,10 @@ const COLUMNS: &[&str] = &[
     "changed",
     "start",
     "assigned",
+    "round",
+    "white_points",
+    "black_points",
+    "note",
 ];
 const TABLE_COLUMNS: &[&str] =
     &["game", "white", "black", "result", "reason", "ply", "recorded", "threefold", "notes"];
@@ -61,8 +68,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     } else {
         Judge::new(rules)
     };
-    for path in args.files.iter().filter(|path| path.as_os_str() != "-") {
-        path.metadata().with_context(|| path.display().to_string())?;
+    if args.trust_result {
+        judge = judge.trusting_results();
     }
     let format = destination.format;
     // A file that cannot be read to its end fails the writing too, so that no partial file replaces
@@ -106,7 +113,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     destination.announce(&counted(totals.games - totals.unscored, "judged game"));
     if totals.unscored > 0 {
-        bail!("{} of the games could not be replayed, and have no score", grouped(totals.unscored));
+        let advice = if args.trust_result {
+            ""
+        } else {
+            "; --trust-result scores those with a faulty move as recorded"
+        };
+        bail!(
+            "{} of the games could not be replayed, and have no score{advice}",
+            grouped(totals.unscored)
+        );
     }
     Ok(())
 }
@@ -121,6 +136,10 @@ impl Sink<'_> {
             }
             _ => {}
         }
+
+        if let Ok(Verdict { remark: Some(remark), award: None, .. }) = &game.verdict {
+            note!("{}: {remark}", place());
+        }
         match self {
             Sink::Games(out) => game.write_pgn(out),
             Sink::Rows(records, cells) => {
@@ -131,16 +150,20 @@ impl Sink<'_> {
 }
 
 fn first_cells(number: u64, verdict: Verdict) -> Vec<Cell> {
-    let reason = verdict.reason_name();
-    let Verdict { white, black, result, ply, recorded, threefold_ply, .. } = verdict;
+    let (reason, result, recorded) = (
+        verdict.reason_name(),
+        verdict.result_text().to_owned(),
+        verdict.recorded_text().to_owned(),
+    );
+    let Verdict { white, black, ply, threefold_ply, .. } = verdict;
     vec![
         number.into(),
         white.into(),
         black.into(),
-        result.as_str().into(),
+        result.into(),
         reason.into(),
         ply.into(),
-        recorded.as_str().into(),
+        recorded.into(),
         threefold_ply.into(),
     ]
 }
@@ -151,6 +174,10 @@ fn cells(number: u64, verdict: Verdict) -> Vec<Cell> {
         verdict.is_changed().into(),
         verdict.start.id().into(),
         verdict.assigned.into(),
+        verdict.round.clone().into(),
+        verdict.points().map(|points| points.white).into(),
+        verdict.points().map(|points| points.black).into(),
+        verdict.remark.clone().into(),
     ];
     first_cells(number, verdict).into_iter().chain(rest).collect()
 }
@@ -160,6 +187,7 @@ fn table_cells(number: u64, verdict: Verdict) -> Vec<Cell> {
         verdict.is_changed().then(|| "result changed".to_owned()),
         (verdict.on_board != verdict.result).then(|| "drawn on the board".to_owned()),
         (verdict.assigned == Some(false)).then(|| format!("start {} not assigned", verdict.start)),
+        verdict.remark.clone(),
     ];
     let notes = itertools::join(notes.into_iter().flatten(), ", ").into();
     first_cells(number, verdict).into_iter().chain([notes]).collect()

@@ -207,7 +207,7 @@ pub(super) fn write_standings(out: &mut dyn Write, standings: &[Standing]) -> io
         Format::Table,
         &["player", "points", "games", "wins", "draws", "losses"],
     )?;
-    for Standing { player, points, games, wins, draws, losses } in standings.iter().cloned() {
+    for Standing { player, points, games, wins, draws, losses, .. } in standings.iter().cloned() {
         records.write(&[
             player.into(),
             points.into(),

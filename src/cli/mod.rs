@@ -4,7 +4,7 @@
 macro_rules! note {
     ($($argument:tt)*) => {{
         use std::io::Write;
-        let _ = writeln!(std::io::stderr(), $($argument)*);
+        let _ = writeln!(std::io::stderr(), "{}", crate::cli::printable(&format!($($argument)*)));
     }};
 }
 
@@ -28,6 +28,7 @@ mod match_summary;
 mod match_view;
 mod merge;
 mod outlook;
+mod paths;
 mod play;
 mod progress;
 mod ratings;
@@ -46,7 +47,7 @@ mod work;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use interrupt::interruptible;
 
@@ -94,8 +95,28 @@ pub fn main() -> ExitCode {
     });
     exit::report(interrupt::listen().and_then(|()| {
         let as_engine = (std::env::args_os().len() == 1).then(uci::run_if_greeted).flatten();
-        as_engine.unwrap_or_else(|| run(Cli::parse().command))
+        as_engine.unwrap_or_else(|| {
+            let matches = Cli::command().try_get_matches().unwrap_or_else(|error| refuse(&error));
+            paths::check(&matches)?;
+            run(Cli::from_arg_matches(&matches)?.command)
+        })
     }))
+}
+
+/// Paths and names may hold anything, and a terminal would obey an escape sequence.
+fn printable(message: &str) -> String {
+    message.replace(|letter: char| letter.is_control() && letter != '\n', " ")
+}
+
+/// clap repeats the words that it refuses.
+fn refuse(error: &clap::Error) -> ! {
+    if error.use_stderr()
+        && std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control))
+    {
+        note!("{}", error.to_string().trim_end());
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
 }
 
 /// Parses a call, without the program's name, and runs nothing. For `slurm submit` that includes
@@ -134,9 +155,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Runs(args) => runs::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Slurm(args) => slurm::run(&args),
-        Command::Completions(args) => {
-            completions::run(&args, <Cli as clap::CommandFactory>::command())
-        }
-        Command::Man(args) => completions::man(&args, <Cli as clap::CommandFactory>::command()),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
+        Command::Man(args) => completions::man(&args, Cli::command()),
     }
 }

@@ -4,18 +4,19 @@ use std::fs::File;
 
 use anyhow::Context;
 
-use super::flags::{OutputFlags, checked_output};
+use super::flags::OutputFlags;
 use super::interrupt::{interruptible, wait_for_outputs};
 pub(super) use super::match_flags::Args;
 use super::match_view::{View, announce_backup};
 use super::{advice, match_summary};
 use crate::engine::Log;
+use crate::formats::Output;
 use crate::play::{Match, MatchConfig, MatchRecord, PgnFile, TimeEstimate};
 use crate::text::{counted, grouped, span};
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
-    let pgn = args.pgn.as_deref().map(|path| checked_output(Some(path))).transpose()?;
+    let pgn = args.pgn.as_deref().map(|path| Output::new(Some(path))).transpose()?;
     let mut pgn = pgn.map(|output| PgnFile::new(output, args.style.style()));
     let mut config = args.config()?;
     super::tablebase::build(&config.tables(), &config.endings_needed())?;

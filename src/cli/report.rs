@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::flags::{BandFlags, RuleFlags, SourceFlags, StartFlags, announce_run, checked_output};
+use super::flags::{BandFlags, RuleFlags, SourceFlags, StartFlags, announce_run};
 use crate::band::Band;
+use crate::formats::Output;
 use crate::report::{Report, ReportConfig};
 
 /// Write one self-contained HTML page about evaluations and a match
@@ -34,7 +35,7 @@ pub(super) struct Args {
 }
 
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
-    let output = checked_output(args.output.as_deref())?;
+    let output = Output::new(args.output.as_deref())?;
     let rules = args.rules.rules()?;
     let config = ReportConfig {
         starts_are_default: !args.starts.has_source()

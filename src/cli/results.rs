@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::exit::wrong_call;
-use super::flags::{Destination, OutputFlags, SourceFlags, checked_output, load_match};
+use super::flags::{Destination, OutputFlags, SourceFlags, load_match};
 use super::results_players::write_by_player;
 use super::results_rows::{write_by_start, write_by_value};
 use super::work::{announce, finish_engines};
@@ -73,13 +73,15 @@ const FORMATS: [Format; 5] = [Format::Table, Format::Csv, Format::Json, Format::
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&FORMATS)?;
-    let model_file = args.fit.as_deref().map(|path| checked_output(Some(path))).transpose()?;
-    args.check_outputs()?;
+    let model_file = args.fit.as_deref().map(|path| Output::new(Some(path))).transpose()?;
+
     if args.sprt.is_some() && args.by != By::Player {
         return wrong_call("--sprt tests players, so add --by player");
     }
     let games = args.count_games()?;
-    if games.starts().is_empty() {
+    if games.starts().is_empty()
+        && !(args.by == By::Player && games.left_out().contains_key(&LeftOut::Awarded))
+    {
         say_what_is_left_out(&games, games.left_out());
         bail!("no game is left to count");
     }
@@ -137,21 +139,6 @@ async fn with_values(
 }
 
 impl Args {
-    fn check_outputs(&self) -> anyhow::Result<()> {
-        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut taken: Vec<_> = self.files.iter().map(|path| place(path)).collect();
-        for path in self.output.output.iter().chain(&self.fit) {
-            if taken.contains(&place(path)) {
-                return wrong_call(format!(
-                    "{} is named twice, and writing would replace it; choose another name",
-                    path.display()
-                ));
-            }
-            taken.push(place(path));
-        }
-        Ok(())
-    }
-
     fn count_games(&self) -> anyhow::Result<GameResults> {
         let mut games = GameResults::new(GameFilter {
             min_elo: self.min_elo,
@@ -159,10 +146,7 @@ impl Args {
             keep_players: self.by == By::Player,
             keep_ratings: self.fit.is_some(),
         });
-        // A wrong name should not show only after an hour on the files before it.
-        for path in self.files.iter().filter(|path| path.as_os_str() != "-") {
-            path.metadata().with_context(|| path.display().to_string())?;
-        }
+
         self.files.iter().try_for_each(|path| games.read_file(path))?;
         if let Some(id) = self.match_id {
             games.read_match(&load_match(&self.source.source().store, id)?)?;

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use super::exit::wrong_call;
-use super::flags::{BookFlags, LineFlags, TargetFlags, announce_lines, checked_output};
+use super::flags::{BookFlags, LineFlags, TargetFlags, announce_lines};
 use super::work::WorkFlags;
 use super::{histogram, outlook};
 
 use crate::evaluate::Evaluator;
+use crate::formats::Output;
 
 use crate::limit::parse_count;
 use crate::select::{Criteria, Firmness, Selection, Stats, select};
@@ -78,7 +79,7 @@ impl Args {
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let criteria = args.criteria()?;
     let destination = args.work.book.prepare(&BookFlags::FORMATS)?;
-    let stats_file = args.stats.as_deref().map(|path| checked_output(Some(path))).transpose()?;
+    let stats_file = args.stats.as_deref().map(|path| Output::new(Some(path))).transpose()?;
     if args.work.dry_run {
         return args.work.estimate(Some(&criteria)).await;
     }

@@ -48,14 +48,7 @@ const LINE_PLIES: usize = 10;
 pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.book.prepare(Format::value_variants())?;
     // A FEN typed without quotes arrives as several words.
-    let (mut start, wrapped) = parse_start(&args.words.join(" "))
-        .or_else(|error| super::exit::wrong_call(error.to_string()))?;
-    if let Some(text) = wrapped {
-        note!("note: {text}");
-    }
-    if args.no_castling {
-        start = start.without_castling();
-    }
+    let start = parse_start(&args.words.join(" "), args.no_castling)?;
     let starts: Starts = [start.clone()].into_iter().collect();
     let origin =
         args.run.map_or(if args.atlas { Origin::Atlas } else { Origin::Known }, Origin::Run);

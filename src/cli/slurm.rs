@@ -188,7 +188,7 @@ fn write_status(out: &mut dyn Write, job: &Job, status: &Status, folder: &Path) 
         writeln!(
             out,
             "To carry on: fractal960 slurm resume {}",
-            shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default()
+            shlex::try_quote(&crate::text::one_line(&folder.to_string_lossy())).unwrap_or_default()
         )?;
     }
     Ok(())

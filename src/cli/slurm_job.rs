@@ -5,9 +5,10 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use super::exit::wrong_call;
-use super::flags::{BookFlags, OutputFlags, checked_output};
+use super::flags::{BookFlags, OutputFlags};
 use super::work::WorkFlags;
 use super::{book, eval, play, select};
+
 use crate::cluster::JobSpec;
 
 #[derive(Parser)]
@@ -50,6 +51,7 @@ pub(super) fn parse_command(words: &[String]) -> anyhow::Result<ArgMatches> {
 /// Gives `spec` its commands, and checks all that can be checked before hours in a queue.
 pub(super) fn job_spec(words: &[String], spec: JobSpec) -> anyhow::Result<JobSpec> {
     let matches = parse_command(words)?;
+    super::paths::check(&matches)?;
     let (name, flags) = given_flags(&matches).context("no command was given")?;
     let value = |wanted: &str| {
         flags.iter().find(|(flag, _)| flag == wanted).map(|(_, value)| value.clone())
@@ -85,7 +87,7 @@ pub(super) fn job_spec(words: &[String], spec: JobSpec) -> anyhow::Result<JobSpe
         }
         Shardable::Match(args) => {
             args.output.prepare(&OutputFlags::ROWS)?;
-            checked_output(args.pgn.as_deref())?;
+
             let config = args.config()?;
             config.check_shardable()?;
             config

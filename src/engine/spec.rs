@@ -156,6 +156,18 @@ impl EngineSpec {
             .ok_or_else(|| EngineError::NotFound(self.origin.clone()))
     }
 
+    /// The files that it names: its profile, its program, and those in its arguments and options.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let values = self
+            .args
+            .iter()
+            .chain(self.options.iter().map(|(_, value)| value))
+            .map(|value| self.path_to(value));
+        chain!([PathBuf::from(&self.origin)], self.program(), values)
+            .filter(|path| path.is_file())
+            .collect()
+    }
+
     /// The file that the engine would take `name` for.
     pub(crate) fn path_to(&self, name: impl AsRef<Path>) -> PathBuf {
         self.dir.as_deref().unwrap_or(Path::new("")).join(name)

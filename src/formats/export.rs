@@ -38,19 +38,33 @@ pub enum Format {
 }
 
 impl Format {
-    /// Whether OpenBench and fishtest would misplay a book of `starts` in this format. They take
-    /// one for Chess960 only if its name says so.
-    pub fn hides_chess960(self, file_name: &str, starts: &Starts) -> bool {
-        matches!(self, Format::Fen | Format::Epd | Format::Pgn)
-            && !file_name.to_uppercase().contains("FRC")
-            && !file_name.contains("960")
-            && starts.iter().any(|start| start.needs_chess960())
+    /// Why OpenBench could not use a book of `starts` in this format under this name, if it could
+    /// not. It goes by the name alone.
+    pub fn book_name_warning(self, file_name: &str, starts: &Starts) -> Option<&'static str> {
+        let says_chess960 =
+            ["FRC", "960", "FISCHER"].iter().any(|word| file_name.to_uppercase().contains(word));
+        match self {
+            Format::Fen if !file_name.to_lowercase().contains(".epd") => {
+                Some("OpenBench and fastchess take a book only as .epd or .pgn")
+            }
+            Format::Fen | Format::Epd | Format::Pgn if !says_chess960 && starts.need_chess960() => {
+                Some(
+                    "OpenBench plays a book as Chess960 only if its name contains FRC, 960 or Fischer, and these starts need that",
+                )
+            }
+            _ => None,
+        }
     }
 
-    /// The format that a file's name announces, also under `.gz` or `.zip`.
+    /// The format that a file's name announces, also if it is packed.
     pub fn of_path(path: &Path) -> Option<Format> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        match name.trim_end_matches(".gz").trim_end_matches(".zip").rsplit_once('.')?.1 {
+        match name
+            .split('.')
+            .skip(1)
+            .filter(|extension| !super::output::PACKINGS.contains(extension))
+            .last()?
+        {
             "txt" => Some(Format::Table),
             "ndjson" => Some(Format::Jsonl),
             extension => crate::text::variant_named(extension),
@@ -299,8 +313,15 @@ impl Exporter {
         out.write_all(position.as_bytes())?;
         // The standard wants operations in ASCII order.
         if let Some(Row { evaluation, .. }) = row {
-            let ce = ForMover::from_white(evaluation.score(), start.turn()).centipawns();
-            write!(out, " acd {}; acn {}; ce {ce};", evaluation.depth(), evaluation.nodes())?;
+            write!(out, " acd {}; acn {};", evaluation.depth(), evaluation.nodes())?;
+            // A mated side would get -32767, which the standard keeps for illegal positions.
+            if evaluation.score().mate() != Some(0) {
+                write!(
+                    out,
+                    " ce {};",
+                    ForMover::from_white(evaluation.score(), start.turn()).centipawns()
+                )?;
+            }
         }
         if (halfmoves, fullmoves) != ("0", "1") {
             write!(out, " fmvn {fullmoves}; hmvc {halfmoves};")?;

@@ -1,10 +1,12 @@
 //! Files: reading them as people save them, and writing them so that other tools can.
 
+mod batches;
 pub(crate) mod diagram;
 mod export;
 pub(crate) mod input;
 mod lines;
 mod output;
+mod paths;
 pub(crate) mod pgn;
 mod read;
 mod records;
@@ -14,6 +16,10 @@ pub(crate) use lines::movetext;
 pub use output::Output;
 #[cfg(feature = "cli")]
 pub(crate) use output::remove_unfinished;
+#[cfg(feature = "cli")]
+pub(crate) use paths::FileId;
 pub use pgn::VariantTag;
-pub use read::{ReadError, read_starts, read_starts_with_notes};
+#[cfg(feature = "cli")]
+pub(crate) use pgn::holds_played_games;
+pub use read::{ReadError, ReadOptions, read_starts, read_starts_with};
 pub(crate) use records::{Cell, Records};

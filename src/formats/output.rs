@@ -9,6 +9,11 @@ use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 
+use super::paths::real_path;
+
+/// The extensions of the files that are packed.
+pub(super) const PACKINGS: [&str; 4] = ["gz", "zip", "zst", "bz2"];
+
 /// Temporary files that an immediate exit would leave behind.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -41,11 +46,23 @@ impl Output {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             return Ok(Output::Stdout);
         };
-        if path.is_dir() {
-            return Err(naming(
-                path,
-                &io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"),
-            ));
+        let refuse = |kind, why: &str| Err(naming(path, &io::Error::new(kind, why)));
+        let text = path.as_os_str().as_encoded_bytes();
+        if path.is_dir()
+            || path.file_name().is_none_or(|name| !text.ends_with(name.as_encoded_bytes()))
+        {
+            return refuse(io::ErrorKind::IsADirectory, "it is a folder, or is named like one");
+        }
+        if ["xz", "7z"].contains(&extension(path).as_str()) {
+            return refuse(
+                io::ErrorKind::Unsupported,
+                "files are packed only as .gz, .zip, .zst or .bz2",
+            );
+        }
+        if let Some(error) =
+            path.metadata().err().filter(|error| error.kind() != io::ErrorKind::NotFound)
+        {
+            return Err(naming(path, &error));
         }
         if !is_stream(path) {
             temporary_beside(&real_path(path)).map_err(|error| naming(path, &error))?;
@@ -63,9 +80,8 @@ impl Output {
 
     /// Whether it is a file that is not packed, so that more can be added to it.
     pub(crate) fn is_plain_file(&self) -> bool {
-        self.path().is_some_and(|path| {
-            !is_stream(path) && !["gz", "zip"].contains(&extension(path).as_str())
-        })
+        self.path()
+            .is_some_and(|path| !is_stream(path) && !PACKINGS.contains(&extension(path).as_str()))
     }
 
     /// The file that writing would replace.
@@ -87,7 +103,7 @@ impl Output {
         Ok(Some(copy))
     }
 
-    /// Has `produce` write the whole content, packed if the name ends in `.gz` or `.zip`.
+    /// Has `produce` write the whole content, packed if the name ends in `.gz`, `.zip`, `.zst` or `.bz2`.
     ///
     /// # Errors
     ///
@@ -127,11 +143,6 @@ fn is_stream(path: &Path) -> bool {
         || path.metadata().is_ok_and(|found| !found.is_file())
 }
 
-/// A link stays, and the file behind it is replaced.
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     crate::platform::use_ordinary_permissions(&mut builder);
@@ -151,6 +162,7 @@ fn buffered<T>(
 }
 
 fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+    // A link stays, and the file behind it is replaced.
     let target = real_path(path);
     let temporary = temporary_beside(&target)?;
     if let Ok(mut unfinished) = UNFINISHED.lock() {
@@ -160,6 +172,16 @@ fn replace<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<T>
     let result = match extension(path).as_str() {
         "gz" => {
             let mut packer = GzEncoder::new(file, flate2::Compression::default());
+            let result = buffered(&mut packer, produce)?;
+            packer.finish().map(|_| result)?
+        }
+        "zst" => {
+            let mut packer = zstd::Encoder::new(file, 0)?;
+            let result = buffered(&mut packer, produce)?;
+            packer.finish().map(|_| result)?
+        }
+        "bz2" => {
+            let mut packer = bzip2::write::BzEncoder::new(file, bzip2::Compression::default());
             let result = buffered(&mut packer, produce)?;
             packer.finish().map(|_| result)?
         }

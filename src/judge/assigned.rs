@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use shakmaty::uci::UciMove;
 
-use crate::formats::pgn::GameText;
+use crate::formats::pgn::{Game, GameText};
 use crate::start::{Finder, Key, Start, Starts};
 
 /// The starts and openings that games may begin with.
@@ -26,13 +26,13 @@ impl Assigned {
     pub(super) fn allows(&self, start: &Start, game: &GameText) -> bool {
         let mut is_set_up = false;
         (self.find)(&start.key(), &mut |_| is_set_up = true);
-        let begins_with_one = |played: Start| {
-            let moves = played.with_moves().1;
-            (1..=moves.len())
-                .any(|plies| self.openings.contains(&(start.key(), moves[..plies].to_vec())))
+        let begins_with_one = |game: Game<'_>| {
+            let mut followed = (game.start.clone(), Vec::new());
+            // The moves up to a broken one may still be those of an opening.
+            let _ = game.replay(&mut followed);
+            (1..=followed.1.len())
+                .any(|plies| self.openings.contains(&(start.key(), followed.1[..plies].to_vec())))
         };
-        is_set_up
-            || (!self.openings.is_empty()
-                && game.parse().and_then(|game| game.as_opening()).is_ok_and(begins_with_one))
+        is_set_up || (!self.openings.is_empty() && game.parse().is_ok_and(begins_with_one))
     }
 }

@@ -19,6 +19,9 @@ mod assigned;
 mod game;
 
 mod reader;
+mod rescored;
 
 pub use game::Verdict;
 pub use reader::{Judge, JudgeError, JudgedGame, Totals, Unreplayable};
+
+pub use crate::formats::pgn::Award;

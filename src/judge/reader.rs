@@ -12,11 +12,14 @@ use crate::formats::pgn::{GameText, PgnSource};
 use crate::rules::Rules;
 use crate::start::Starts;
 use crate::stats::Standings;
+use crate::tablebase::Tables;
 
 /// Judges any number of PGN files as one event.
 pub struct Judge {
     rules: Rules,
     assigned: Option<Assigned>,
+    trust_results: bool,
+    tables: Tables,
     totals: Totals,
 }
 
@@ -77,9 +80,9 @@ impl JudgedGame<'_> {
     ///
     /// If writing fails.
     pub fn write_pgn(&self, out: &mut dyn Write) -> io::Result<()> {
-        match &self.verdict {
-            Ok(verdict) => verdict.write_rescored(out, &self.text, self.rules),
-            Err(_) => out.write_all(self.text.verbatim().as_bytes()),
+        match (&self.verdict, self.text.parse()) {
+            (Ok(verdict), Ok(game)) => verdict.write_rescored(out, &game, self.rules),
+            _ => out.write_all(self.text.verbatim().as_bytes()),
         }
     }
 }
@@ -87,7 +90,13 @@ impl JudgedGame<'_> {
 impl Judge {
     /// A judge that applies these rules.
     pub fn new(rules: Rules) -> Judge {
-        Judge { rules, assigned: None, totals: Totals::default() }
+        Judge {
+            rules,
+            assigned: None,
+            trust_results: false,
+            tables: Tables::new(rules),
+            totals: Totals::default(),
+        }
     }
 
     /// The same judge, which also checks that each game began from one of these starts, or with the
@@ -95,6 +104,20 @@ impl Judge {
     #[must_use]
     pub fn with_assigned(self, starts: &Starts) -> Judge {
         Judge { assigned: Some(Assigned::new(starts)), ..self }
+    }
+
+    /// The same judge, for whom a move that cannot be read or played leaves the recorded result
+    /// standing. Boards that record games often end with such a move.
+    #[must_use]
+    pub fn trusting_results(self) -> Judge {
+        Judge { trust_results: true, ..self }
+    }
+
+    /// The same judge, with its endgame tables in this folder. They decide the games that a server
+    /// ended for lack of material where the Extreme rules play on, and are built as needed.
+    #[must_use]
+    pub fn with_tables_in(self, folder: impl AsRef<Path>) -> Judge {
+        Judge { tables: Tables::in_folder(folder, self.rules), ..self }
     }
 
     /// What it has seen so far.
@@ -135,9 +158,14 @@ impl Judge {
         source: PgnSource<'_>,
         mut on_game: impl FnMut(JudgedGame<'_>) -> io::Result<()>,
     ) -> Result<(), JudgeError> {
-        let rules = self.rules;
+        let (rules, trust_results) = (self.rules, self.trust_results);
         let judge = move |text: GameText| {
-            (text.parse().and_then(|game| verdict(game, rules)).map_err(Unreplayable), text)
+            (
+                text.parse()
+                    .and_then(|game| verdict(&game, rules, trust_results))
+                    .map_err(Unreplayable),
+                text,
+            )
         };
         source.for_each_game(judge, |file, (mut verdict, text)| {
             self.count(verdict.as_mut().ok(), &text);
@@ -156,12 +184,19 @@ impl Judge {
         let totals = &mut self.totals;
         totals.games += 1;
         let Some(verdict) = verdict else { return totals.unscored += 1 };
-        verdict.assigned =
-            self.assigned.as_ref().map(|assigned| assigned.allows(&verdict.start, text));
+        verdict.consult(&self.tables, self.rules);
+        verdict.assigned = self
+            .assigned
+            .as_ref()
+            .filter(|_| verdict.award.is_none() || verdict.ply > 0)
+            .map(|assigned| assigned.allows(&verdict.start, text));
         totals.changed += u64::from(verdict.is_changed());
         totals.unassigned += u64::from(verdict.assigned == Some(false));
-        if let Some(outcome) = verdict.result.known() {
-            totals.standings.add(ByColor { white: &verdict.white, black: &verdict.black }, outcome);
+        let players = ByColor { white: &*verdict.white, black: &verdict.black };
+        match (&verdict.award, verdict.result.known()) {
+            (Some(award), _) => totals.standings.award(players, award.half_points, award.bye),
+            (None, Some(outcome)) => totals.standings.add(players, outcome),
+            (None, None) => {}
         }
     }
 }

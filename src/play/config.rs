@@ -157,7 +157,7 @@ impl MatchConfig {
             (is_extreme && self.syzygy.is_some(), ConfigError::SyzygyUnderExtreme),
             (is_extreme && self.draw.is_some(), ConfigError::DrawsUnderExtreme),
             (
-                self.variant == Some(Variant::Standard) && self.needs_chess960(),
+                self.variant == Some(Variant::Standard) && self.starts.need_chess960(),
                 ConfigError::NeedsChess960,
             ),
         ];
@@ -191,10 +191,6 @@ impl MatchConfig {
         needed.unique().take(Material::all().len()).collect()
     }
 
-    fn needs_chess960(&self) -> bool {
-        self.starts.iter().any(|start| start.with_moves().0.needs_chess960())
-    }
-
     /// Whether engines are to play classical chess.
     pub(super) fn is_classical(&self) -> bool {
         let turns_on = |(name, value): &(String, String)| {
@@ -205,7 +201,7 @@ impl MatchConfig {
             Some(variant) => variant == Variant::Standard,
             None => {
                 !self.engines.iter().flat_map(|spec| &spec.options).any(turns_on)
-                    && !self.needs_chess960()
+                    && !self.starts.need_chess960()
             }
         }
     }

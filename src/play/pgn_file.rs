@@ -73,12 +73,14 @@ impl PgnFile {
     /// If writing fails, or the store cannot be read.
     pub fn finish(&mut self, record: &MatchRecord) -> io::Result<u64> {
         let is_intact = |growing: &Growing| {
+            let [named, open] = [
+                self.output.path().and_then(|path| path.metadata().ok()),
+                growing.file.metadata().ok(),
+            ]
+            .map(|file| file.map(|file| (crate::platform::file_id(&file), file.len())));
             self.can_grow
-                && self
-                    .output
-                    .path()
-                    .is_some_and(|path| crate::platform::is_same_file(path, &growing.file))
-                && growing.file.metadata().is_ok_and(|file| file.len() == growing.length)
+                && named == open
+                && open.is_some_and(|(_, length)| length == growing.length)
         };
         let Some(mut growing) = self.growing.take().filter(is_intact) else {
             return self.write_anew(record);

@@ -243,7 +243,7 @@ impl Plan {
             ),
             None => starts.pick((0..starts.len()).take(self.pairs as usize)),
         };
-        match self.conditions.openings.is_none() && chosen.openings_fingerprint().is_some() {
+        match self.conditions.openings.is_none() && chosen.have_openings() {
             true => chosen.iter().map(Start::without_moves).collect(),
             false => chosen,
         }

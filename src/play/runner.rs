@@ -63,7 +63,9 @@ impl Match {
         for engine in &mut engines {
             engine.quit().await;
             engine.set_castling(plan.conditions.castling());
-            engine.require_castling(starts.iter().map(|start| start.with_moves().0.clone()))?;
+            if !plan.conditions.classical {
+                engine.require_castling(starts.iter().map(|start| start.with_moves().0.clone()))?;
+            }
         }
         let threads =
             plan.conditions.players.iter().filter_map(|player| player.engine.threads()).max();

@@ -42,6 +42,9 @@ pub enum LeftOut {
     /// It is unfinished, or has no result.
     #[strum(to_string = "without a result")]
     NoResult,
+    /// It is a forfeit, a bye or an arbiter's decision. Its points still count for the players.
+    #[strum(to_string = "whose points were awarded, and count only by player")]
+    Awarded,
     /// The filter needs ratings, and it lacks one.
     #[strum(to_string = "without both ratings")]
     NoRating,
@@ -181,6 +184,11 @@ impl GameResults {
     }
 
     fn count(&mut self, game: GameFacts) -> Result<(), LeftOut> {
+        if let Some(award) = &game.award {
+            self.filter.check(game.ratings)?;
+            game.players.into_iter().for_each(|players| self.players.award(players, award));
+            return Err(LeftOut::Awarded);
+        }
         let (on_board, result) = game.results.ok_or(LeftOut::NoResult)?;
         self.filter.check(game.ratings)?;
         // As in a match's standings, a copy has its points.

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use shakmaty::{ByColor, KnownOutcome};
 
-use crate::formats::pgn::GameText;
+use crate::formats::pgn::{Award, GameText};
 use crate::play::Conditions;
 use crate::record::Game;
 use crate::start::Start;
@@ -13,8 +13,7 @@ use crate::start::Start;
 const HIGHEST_RATING: f64 = 9999.0;
 
 /// The `Termination` tags that match runners give to a fault.
-const FORFEITS: [&str; 5] =
-    ["time forfeit", "abandoned", "stalled connection", "illegal move", "rules infraction"];
+const FORFEITS: [&str; 4] = ["time forfeit", "abandoned", "stalled connection", "illegal move"];
 
 pub(super) struct GameFacts {
     /// The position at the end of its opening.
@@ -24,6 +23,7 @@ pub(super) struct GameFacts {
     pub ratings: Option<ByColor<u32>>,
     pub players: Option<PlayerFacts>,
     pub is_copy: bool,
+    pub award: Option<Award>,
 }
 
 pub(super) struct PlayerFacts {
@@ -37,7 +37,8 @@ impl GameFacts {
     /// Names cost time, so they are read only `with_players`.
     pub(super) fn of_pgn(text: &GameText, with_players: bool) -> Result<GameFacts, String> {
         let game = text.parse()?;
-        let result = game.result().known();
+        let recorded = game.result()?;
+        let (award, result) = (game.award(recorded), recorded.outcome().known());
         let rating = |tag| {
             let rating = game.tags.get(tag)?.trim().parse::<f64>().ok()?;
             (1.0..=HIGHEST_RATING).contains(&rating).then(|| rating.round() as u32)
@@ -61,6 +62,7 @@ impl GameFacts {
                 PlayerFacts { names, is_forfeit: FORFEITS.contains(&ending.as_str()), in_file }
             }),
             is_copy: false,
+            award,
         })
     }
 
@@ -85,6 +87,7 @@ impl GameFacts {
                 in_file: None,
             }),
             is_copy,
+            award: None,
         })
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
-use shakmaty::{ByColor, KnownOutcome};
+use shakmaty::{ByColor, Color, KnownOutcome};
 
 use super::game::PlayerFacts;
 use super::pairs::{MOST_PLAYERS, Pairs};
+use crate::formats::pgn::Award;
 use crate::start::Key;
 use crate::stats::{PairingSummary, Pentanomial, Rating, Share, Standing, Standings, rating_list};
 
@@ -17,9 +18,9 @@ pub struct PlayerRow {
     /// The counts.
     #[serde(flatten)]
     pub standing: Standing,
-    /// The share of the points.
+    /// The share of the points of its games.
     pub score: Share,
-    /// The games that it lost to a crash, stall, illegal move or flag fall.
+    /// The games that it lost to a crash, stall, illegal move, flag fall or an arbiter.
     pub forfeits: u64,
     /// Its pairs of games against all opponents.
     pub pentanomial: Pentanomial,
@@ -62,6 +63,16 @@ impl Players {
         }
     }
 
+    pub(super) fn award(&mut self, PlayerFacts { names, .. }: PlayerFacts, award: &Award) {
+        self.standings.award(names.as_ref().map(String::as_str), award.half_points, award.bye);
+        for side in Color::ALL
+            .into_iter()
+            .filter(|&side| award.bye.is_none() && award.half_points[side] == 0)
+        {
+            *self.forfeits.entry(names[side].clone()).or_default() += 1;
+        }
+    }
+
     pub(super) fn add_pairings(&mut self, pairings: Vec<PairingSummary>) {
         if let Some(pairs) = &mut self.pairs {
             pairs.extend(pairings);
@@ -83,7 +94,10 @@ impl Players {
                 .sum();
             let line = list.iter().find(|line| line.player == *name);
             PlayerRow {
-                score: Share::of(standing.points, standing.games),
+                score: Share::of(
+                    standing.wins as f64 + standing.draws as f64 / 2.0,
+                    standing.games,
+                ),
                 forfeits: self.forfeits.get(name).copied().unwrap_or_default(),
                 pentanomial,
                 against_all: pentanomial.rating(),

@@ -21,8 +21,9 @@ pub enum Castling {
     Shredder,
 }
 
-/// Counters past this are typing errors, and overflow in engines.
-const LARGEST_COUNTER: u32 = 100_000;
+/// Stockfish refuses larger counters, and other engines overflow.
+const MOST_HALFMOVES: u32 = 32_767;
+const MOST_FULLMOVES: u32 = 100_000;
 
 const ILLEGAL: [(PositionErrorKinds, &str); 9] = [
     (PositionErrorKinds::EMPTY_BOARD, "the board is empty"),
@@ -41,17 +42,36 @@ const ILLEGAL: [(PositionErrorKinds, &str); 9] = [
 
 /// Reads a legal position. The move counters may be missing.
 pub(crate) fn parse(text: &str) -> Result<Chess, StartError> {
+    parse_forgiving(text, false)
+}
+
+/// Like [`parse`], for a position whose castling rights will be removed. Letters that name no rook
+/// are passed over.
+pub(crate) fn parse_any_rights(text: &str) -> Result<Chess, StartError> {
+    parse_forgiving(text, true)
+}
+
+fn parse_forgiving(text: &str, any_rights: bool) -> Result<Chess, StartError> {
     let malformed = |cause: String| StartError::MalformedFen { text: excerpt(text), cause };
     let fen = Fen::from_ascii(text.trim().as_bytes()).map_err(|e| malformed(e.to_string()))?;
-    if text.split([' ', '_']).filter(|field| !field.is_empty()).count() < 3 {
+    if text
+        .as_bytes()
+        .rsplit(|byte| b" _".contains(byte))
+        .filter(|field| !field.is_empty())
+        .nth(2)
+        .is_none()
+    {
         return Err(malformed("the side to move or the castling rights are missing".into()));
     }
     let setup = fen.as_setup();
     if setup.pockets.is_some() || setup.remaining_checks.is_some() || setup.promoted.any() {
         return Err(malformed("it belongs to a chess variant".into()));
     }
-    if setup.halfmoves.max(setup.fullmoves.get()) > LARGEST_COUNTER {
-        return Err(malformed(format!("a move counter is above {LARGEST_COUNTER}")));
+    if setup.halfmoves > MOST_HALFMOVES {
+        return Err(malformed(format!("the halfmove clock is above {MOST_HALFMOVES}")));
+    }
+    if setup.fullmoves.get() > MOST_FULLMOVES {
+        return Err(malformed(format!("the move number is above {MOST_FULLMOVES}")));
     }
     // Bishops of one colour beside eight pawns arise in no game, but make a fine start. So their
     // colours are ignored in counting promotions, which also admits all that can follow from one.
@@ -61,6 +81,11 @@ pub(crate) fn parse(text: &str) -> Result<Chess, StartError> {
         men.pawn + pairs.iter().sum::<u8>() + men.queen.saturating_sub(1) <= 8
     });
     let position = fen.into_position(CastlingMode::Chess960);
+    let position = if any_rights {
+        position.or_else(PositionError::ignore_invalid_castling_rights)
+    } else {
+        position
+    };
     let position = if usual_men {
         position.or_else(PositionError::ignore_too_much_material)
     } else {
@@ -81,7 +106,7 @@ pub(crate) fn parse_own(text: &str) -> Result<Chess, StartError> {
 
 /// Two bishops of one colour count as a promotion, which a rank with eight pawns cannot have, and
 /// a library user may have waived the check on checks.
-pub(super) fn lenient(setup: Setup) -> Option<Chess> {
+pub(crate) fn lenient(setup: Setup) -> Option<Chess> {
     let position = setup.position(CastlingMode::Chess960);
     position
         .or_else(PositionError::ignore_too_much_material)
@@ -91,9 +116,13 @@ pub(super) fn lenient(setup: Setup) -> Option<Chess> {
 
 /// Writes all six fields, with an en passant square only where the capture is legal.
 pub(crate) fn write(position: &Chess, castling: Castling) -> String {
-    let mut fen = String::with_capacity(80);
-    Fen::from_position(position, EnPassantMode::Legal).append_to_string(&mut fen);
-    let rights = position.castles().castling_rights();
+    write_setup(position.to_setup(EnPassantMode::Legal), castling)
+}
+
+/// The same for the setup of a legal position.
+pub(super) fn write_setup(setup: Setup, castling: Castling) -> String {
+    let (mut fen, rights) = (String::with_capacity(80), setup.castling_rights);
+    Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore()).append_to_string(&mut fen);
     if castling == Castling::Xfen || rights.is_empty() {
         return fen;
     }
@@ -143,6 +172,13 @@ mod tests {
     fn a_promotion_beside_bishops_of_one_colour_is_accepted() {
         assert!(parse("1Q2k3/8/8/8/8/8/1PPPPPPP/RBNBKQNR b - - 0 9").is_ok());
         assert!(parse("1Q2k3/8/8/8/8/8/PPPPPPPP/RBNBKQNR b - - 0 9").is_err());
+    }
+
+    #[test]
+    fn a_halfmove_clock_that_engines_refuse_is_refused() {
+        let with_clock =
+            |clock: u32| parse(&format!("4k3/8/8/8/8/8/8/R3K3 w - - {clock} 1")).is_ok();
+        assert_eq!([32_767, 32_768].map(with_clock), [true, false]);
     }
 
     #[test]

@@ -4,12 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::{BackRank, Key, Layout, Start};
+use super::{BackRank, Key, Layout, PackedStarts, Start};
 use crate::seed::{Purpose, Seed};
 use crate::shard::Shard;
 
+/// Fewer starts are kept as they are, which is quicker to use.
+const FEWEST_PACKED: usize = 50_000;
+/// So many starts are spelt out at a time for a fingerprint.
+const FINGERPRINT_BATCH: usize = 4096;
 const RANKS: usize = BackRank::CHESS960 as usize;
 
 /// Calls back with the index of each start that has a key. There are two where a start and its
@@ -31,11 +36,24 @@ enum Source {
         castling: bool,
     },
     Listed(Arc<Vec<Start>>),
+    Packed(Arc<PackedStarts>),
 }
 
 impl Starts {
     pub(super) fn double_chess960() -> Starts {
         Starts { source: Source::DoubleChess960 { castling: true }, kept: None }
+    }
+
+    /// The first start of each position, whatever its move number.
+    pub(crate) fn from_packed(packed: PackedStarts) -> Starts {
+        let firsts = packed.firsts();
+        if firsts.len() < FEWEST_PACKED {
+            return firsts.into_iter().map(|place| packed.get(place as usize)).collect();
+        }
+        Starts {
+            kept: (firsts.len() < packed.len()).then(|| firsts.into()),
+            source: Source::Packed(Arc::new(packed)),
+        }
     }
 
     /// How many there are.
@@ -44,6 +62,7 @@ impl Starts {
             (Some(kept), _) => kept.len(),
             (None, Source::DoubleChess960 { .. }) => RANKS * RANKS,
             (None, Source::Listed(starts)) => starts.len(),
+            (None, Source::Packed(starts)) => starts.len(),
         }
     }
 
@@ -67,6 +86,7 @@ impl Starts {
                     .into()
             }
             Source::Listed(starts) => starts[place].clone(),
+            Source::Packed(starts) => starts.get(place),
         }
     }
 
@@ -113,7 +133,7 @@ impl Starts {
     #[must_use]
     pub fn without_repeats(&self) -> Starts {
         match self.source {
-            Source::DoubleChess960 { .. } => self.clone(),
+            Source::DoubleChess960 { .. } | Source::Packed(_) => self.clone(),
             Source::Listed(_) => {
                 let mut seen = std::collections::HashSet::new();
                 self.filter(|start| seen.insert(start.layout.clone()))
@@ -143,23 +163,56 @@ impl Starts {
 
     /// A SHA-256 of the positions in their order.
     pub(crate) fn fingerprint(&self) -> String {
-        let hash =
-            self.iter().fold(Sha256::new(), |hash, start| hash.chain_update(format!("{start}\n")));
+        let lines = |first: usize| {
+            let mut text = String::with_capacity(80 * FINGERPRINT_BATCH);
+            for index in first..self.len().min(first + FINGERPRINT_BATCH) {
+                match &self.source {
+                    Source::Packed(starts) => starts.display(self.place(index), &mut text),
+                    _ => text += &self.at(index).to_string(),
+                }
+                text.push('\n');
+            }
+            text
+        };
+        let mut hash = Sha256::new();
+        for some in (0..self.len()).step_by(FINGERPRINT_BATCH).collect_vec().chunks(16) {
+            some.par_iter()
+                .map(|&first| lines(first))
+                .collect::<Vec<_>>()
+                .iter()
+                .for_each(|text| hash.update(text));
+        }
         hex::encode(hash.finalize())
+    }
+
+    /// Whether a game from any of them, with the moves that lead to it, needs Chess960.
+    pub(crate) fn need_chess960(&self) -> bool {
+        (0..self.len()).any(|index| match &self.source {
+            Source::Packed(starts) => starts.needs_chess960(self.place(index)),
+            _ => self.at(index).with_moves().0.needs_chess960(),
+        })
+    }
+
+    /// Whether moves lead to any of them.
+    pub(crate) fn have_openings(&self) -> bool {
+        match &self.source {
+            Source::DoubleChess960 { .. } => false,
+            Source::Packed(starts) if !starts.has_openings() => false,
+            _ => self.iter().any(|start| start.opening().is_some()),
+        }
     }
 
     /// A SHA-256 of the moves that lead to them; `None` if none has any.
     pub(crate) fn openings_fingerprint(&self) -> Option<String> {
-        let Source::Listed(_) = self.source else { return None };
-        let mut hash = None::<Sha256>;
+        let mut hash = self.have_openings().then(Sha256::new)?;
         for (index, start) in self.iter().enumerate() {
             if let Some(opening) = start.opening() {
                 let line =
                     format!("{index} {} {}\n", opening.start(), opening.moves().iter().format(" "));
-                hash.get_or_insert_default().update(line);
+                hash.update(line);
             }
         }
-        hash.map(|hash| hex::encode(hash.finalize()))
+        Some(hex::encode(hash.finalize()))
     }
 
     /// The same starts with no castling rights.
@@ -170,7 +223,7 @@ impl Starts {
                 source: Source::DoubleChess960 { castling: false },
                 kept: self.kept.clone(),
             },
-            Source::Listed(_) => self.iter().map(|start| start.without_castling()).collect(),
+            _ => self.iter().map(|start| start.without_castling()).collect(),
         }
     }
 

@@ -5,6 +5,7 @@ mod filter;
 mod key;
 mod list;
 mod opening;
+mod packed;
 mod rank;
 mod serialise;
 mod set;
@@ -22,6 +23,7 @@ pub(crate) use list::Finder;
 pub use list::Starts;
 pub use opening::Opening;
 pub(crate) use opening::legal_steps;
+pub(crate) use packed::PackedStarts;
 pub use rank::{BackRank, Symmetry};
 pub use set::Set;
 
@@ -94,16 +96,25 @@ impl Start {
 
     /// The start that is this position.
     pub fn from_position(position: &Chess) -> Start {
-        let ranks = || {
-            let white = BackRank::on_board(position.board(), shakmaty::Rank::First)?;
-            let black = BackRank::on_board(position.board(), shakmaty::Rank::Eighth)?;
-            let castling = position.castles().any();
-            let same = position.to_setup(EnPassantMode::Legal) == setup(white, black, castling);
-            same.then_some(Layout::Ranks { white, black, castling })
-        };
-        ranks()
-            .unwrap_or_else(|| Layout::Fen(fen::write(position, Castling::Shredder).into()))
-            .into()
+        Start::from_setup(position.to_setup(EnPassantMode::Legal))
+    }
+
+    /// `legal` must be the setup of a legal position.
+    fn from_setup(legal: Setup) -> Start {
+        Start::of_ranks(&legal).unwrap_or_else(|| {
+            Layout::Fen(fen::write_setup(legal, Castling::Shredder).into()).into()
+        })
+    }
+
+    /// The start, if the setup is two back ranks.
+    fn of_ranks(given: &Setup) -> Option<Start> {
+        let is_unplayed = given.fullmoves.get() == 1 && given.turn.is_white();
+        let white =
+            is_unplayed.then(|| BackRank::on_board(&given.board, shakmaty::Rank::First))??;
+        let black = BackRank::on_board(&given.board, shakmaty::Rank::Eighth)?;
+        let castling = given.castling_rights.any();
+        (*given == setup(white, black, castling))
+            .then(|| Layout::Ranks { white, black, castling }.into())
     }
 
     /// The same start under a name of its own, which becomes its [`id`](Self::id).

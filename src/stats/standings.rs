@@ -21,6 +21,13 @@ pub struct Standing {
     pub draws: u64,
     /// Games lost.
     pub losses: u64,
+    /// Rounds without an opponent, whose points count although they are no games.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub byes: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Every player's results.
@@ -30,7 +37,16 @@ pub struct Standings(BTreeMap<String, Standing>);
 impl Standings {
     /// Counts a game between the players with these names.
     pub fn add(&mut self, players: ByColor<&str>, outcome: KnownOutcome) {
-        for side in Color::ALL {
+        self.award(
+            players,
+            ByColor::new_with(|side| super::half_points(outcome, side) as u8),
+            None,
+        );
+    }
+
+    /// Counts any half points, up to 2 a side. With a `bye`, that side is no player.
+    pub fn award(&mut self, players: ByColor<&str>, half_points: ByColor<u8>, bye: Option<Color>) {
+        for side in Color::ALL.into_iter().filter(|&side| Some(side) != bye) {
             let name = *players.get(side);
             if !self.0.contains_key(name) {
                 self.0.insert(
@@ -39,14 +55,14 @@ impl Standings {
                 );
             }
             let Some(standing) = self.0.get_mut(name) else { continue };
-            let (count, points) = match outcome.winner() {
-                Some(winner) if winner == side => (&mut standing.wins, 1.0),
-                Some(_) => (&mut standing.losses, 0.0),
-                None => (&mut standing.draws, 0.5),
-            };
-            *count += 1;
-            standing.points += points;
-            standing.games += 1;
+            *match (bye, half_points[side]) {
+                (Some(_), _) => &mut standing.byes,
+                (None, 0) => &mut standing.losses,
+                (None, 1) => &mut standing.draws,
+                (None, _) => &mut standing.wins,
+            } += 1;
+            standing.points += f64::from(half_points[side]) / 2.0;
+            standing.games += u64::from(bye.is_none());
         }
     }
 

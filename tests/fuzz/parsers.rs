@@ -8,7 +8,9 @@ use strum::VariantArray;
 
 use crate::clock::TimeControl;
 use crate::forecast::{Model, ShareRange};
-use crate::results::GameResults;
+use crate::judge::Judge;
+use crate::results::{GameFilter, GameResults};
+use crate::stats::{Pentanomial, Sprt};
 use crate::tablebase::table::Table;
 use crate::uci::{Reply, Request, answer};
 use crate::{Band, Castling, EngineSpec, Exporter, Format, RuleSet, Rules, Side};
@@ -23,6 +25,12 @@ pub fn feed(parser: &str, input: &[u8]) {
             _ => {}
         },
         "position-files" => position_file(input),
+        "games" => games(input),
+        "tests" => {
+            if let Ok(test) = text.parse::<Sprt>() {
+                assert!(test.state(Pentanomial([0, 3, 9, 0, 1])).llr.is_finite());
+            }
+        }
         "bands" => {
             if let Ok(band) = text.parse::<Band>() {
                 assert_eq!(band.to_string().parse(), Ok(band));
@@ -49,10 +57,15 @@ pub fn feed(parser: &str, input: &[u8]) {
         }
         // A profile would be looked for on this machine's disk.
         "engine-specs" if text.to_lowercase().contains(".toml") => {}
-        "engine-specs" => drop(
-            text.parse::<EngineSpec>()
-                .map(|spec| spec.limit.map(|limit| limit.scaled(5.0).patience(None))),
-        ),
+        "engine-specs" => {
+            let each = text
+                .parse::<crate::engine::EngineSettings>()
+                .map(|each| each.applied_to(EngineSpec::new("engine")));
+            drop(
+                each.or_else(|_| text.parse::<EngineSpec>())
+                    .map(|spec| spec.limit.map(|limit| limit.scaled(5.0).patience(None))),
+            );
+        }
         "time-controls" => {
             if let Ok(control) = text.parse::<TimeControl>() {
                 assert_eq!(control.to_string().parse(), Ok(control));
@@ -97,8 +110,23 @@ fn position_file(input: &[u8]) {
             assert_eq!(crate::start::Key::parse(&start.key().to_string()), Ok(start.key()));
         }
     }
-    drop(GameResults::default().read("games", input));
-    for game in crate::formats::pgn::Games::new(&mut &input[..]).map_while(Result::ok) {
-        drop((game.movetext(), game.verbatim()));
-    }
+}
+
+/// Rescored games must be read as the same games.
+fn games(input: &[u8]) {
+    let filter = GameFilter { keep_players: true, ..GameFilter::default() };
+    let mut results = GameResults::new(filter);
+    drop((results.read("games", input), results.by_player()));
+    let judge = |pgn: &[u8], rescored: &mut Vec<u8>| {
+        let mut verdicts = Vec::new();
+        drop(Judge::new(Rules::default().with_armageddon()).read("games", pgn, |game| {
+            let Ok(verdict) = &game.verdict else { return game.write_pgn(&mut sink()) };
+            verdicts.push((verdict.start.to_string(), verdict.ply));
+            game.write_pgn(rescored)
+        }));
+        verdicts
+    };
+    let mut rescored = Vec::new();
+    let first = judge(input, &mut rescored);
+    assert_eq!(first, judge(&rescored, &mut Vec::new()), "{}", String::from_utf8_lossy(&rescored));
 }

@@ -7,7 +7,7 @@ coverage='-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 -Cllvm-
 RUSTFLAGS="$coverage -Cllvm-args=-sanitizer-coverage-pc-table -Cllvm-args=-sanitizer-coverage-trace-compares" \
     cargo build --features fuzzing --example fuzz --target "$host" --target-dir target/fuzz --config profile.dev.opt-level=1
 
-[ $# -gt 0 ] || set -- engine-lines position-files bands shares models engine-specs time-controls uci-input table-files
+[ $# -gt 0 ] || set -- engine-lines position-files games tests bands shares models engine-specs time-controls uci-input table-files
 for parser; do
     corpus="target/fuzz/corpus/$parser"
     mkdir -p "$corpus"

@@ -157,7 +157,7 @@ fn chess960_is_needed_only_where_castling_needs_it() {
     desk.run("eval --engine FAKE,arg=chess960:no").exits(1).says("no UCI_Chess960 option");
     desk.ok("eval --set antisym --engine FAKE,arg=chess960:no");
     desk.ok("eval --start 518 --engine FAKE,arg=chess960:no,arg=log:log");
-    assert!(desk.read("log").contains("w KQkq -"));
+    assert!(desk.read("log").contains("position startpos"));
 }
 
 #[test]

@@ -161,8 +161,10 @@ fn foreign_text_stays_text() {
 fn a_book_that_needs_chess960_should_say_so_in_its_name() {
     let desk = Desk::new();
     desk.ok("list -o book.epd").says("OpenBench");
+    desk.ok("list -o book-960.fen").says("only as .epd or .pgn");
     for line in [
         "list -o book-960.epd",
+        "list -o fischer.epd",
         "list --set antisym -o book.epd",
         "list --set chess324 -o book.epd",
     ] {

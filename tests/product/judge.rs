@@ -39,7 +39,7 @@ fn every_listed_case_ends_as_it_should() {
 fn the_deliverer_wins_even_when_behind() {
     let pgn = game("8/8/8/8/8/p7/k2K4/8 b - - 0 1", "Ka1 Kc2 a2 Kc1", "*");
     assert_eq!(verdict(&pgn, "--rules extreme --stalemate deliverer")["result"], "1-0");
-    Desk::new().run("judge any.pgn --stalemate deliverer").exits(2).says("--rules extreme");
+    Desk::new().run("judge - --stalemate deliverer").exits(2).says("--rules extreme");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod books;
+mod columns;
 mod compare;
 mod docs;
 mod draws;
@@ -19,6 +20,8 @@ mod match_exports;
 mod match_openings;
 mod match_trust;
 mod matches;
+mod outputs;
+mod recorded_games;
 mod released;
 mod results;
 mod resumed;

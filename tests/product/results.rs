@@ -75,7 +75,7 @@ fn games_are_counted_from_the_end_of_their_book_and_the_rest_are_accounted_for()
         .says("too far apart");
     desk.run("results games.pgn --min-elo 3000").exits(1).says("no game is left");
     desk.run("results games.pgn --fit model.toml --atlas").exits(1).says("needs 100 games");
-    desk.run("results games.pgn --fit games.pgn").exits(2).says("named twice");
+    desk.run("results games.pgn -o games.pgn --format csv").exits(2).says("would destroy it");
     assert_eq!(desk.read("games.pgn"), GAMES);
 }
 

@@ -104,7 +104,7 @@ fn a_starts_error_and_chance_do_not_depend_on_its_company() {
 fn every_position_that_is_accepted_can_be_read_back() {
     let desk = Desk::new();
     let bishops_of_one_colour = "4k3/P7/8/8/8/8/1PPPPPPP/RBNBKQNR w - - 0 1";
-    let long_shuffle = "4k3/8/8/8/8/8/8/R3K3 w - - 100000 100000";
+    let long_shuffle = "4k3/8/8/8/8/8/8/R3K3 w - - 32767 100000";
     desk.write(
         "games.pgn",
         format!("[FEN \"{bishops_of_one_colour}\"]\n\n1. a8=Q+ *\n\n[FEN \"{long_shuffle}\"]\n\n1. Ra2 *\n"),

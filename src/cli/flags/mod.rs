@@ -16,7 +16,7 @@ mod target;
 pub(super) use band::BandFlags;
 pub(super) use lines::{LineFlags, announce_lines, line_count};
 pub(super) use model::ModelFlag;
-pub(super) use output::{BookFlags, Destination, OutputFlags, checked_output};
+pub(super) use output::{BookFlags, Destination, OutputFlags};
 pub(super) use pgn::{PgnFlags, VariantTagFlag};
 pub(super) use rules::RuleFlags;
 pub(super) use search::SearchFlags;

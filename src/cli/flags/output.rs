@@ -16,7 +16,7 @@ pub(in crate::cli) struct OutputFlags {
     /// The format [default: from the extension of -o, or else table]
     #[arg(long, value_name = "F", ignore_case = true)]
     format: Option<Format>,
-    /// Write to this file, packed if it ends in .gz or .zip
+    /// Write to this file, packed if it ends in .gz, .zip, .zst or .bz2
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
@@ -69,22 +69,11 @@ impl OutputFlags {
         };
         Ok(Destination {
             format,
-            output: checked_output(path)?,
+            output: Output::new(path)?,
             castling: Castling::Xfen,
             variant_tag: VariantTag::default(),
         })
     }
-}
-
-/// A usable destination that is no store, which results must never replace.
-pub(in crate::cli) fn checked_output(path: Option<&Path>) -> anyhow::Result<Output> {
-    if let Some(path) = path.filter(|path| crate::store::is_database(path)) {
-        return wrong_call(format!(
-            "{} is a database, and writing there would destroy it; choose another name",
-            path.display()
-        ));
-    }
-    Ok(Output::new(path)?)
 }
 
 impl BookFlags {
@@ -111,7 +100,7 @@ impl Destination {
     fn exporter(&self, starts: &Starts, has_lines: bool) -> Exporter {
         Exporter::new(self.format, self.castling)
             .with_variant_tag(self.variant_tag)
-            .with_columns(starts.iter().any(|start| start.opening().is_some()), has_lines)
+            .with_columns(starts.have_openings(), has_lines)
     }
 
     pub(in crate::cli) fn write_starts(&self, starts: &Starts) -> anyhow::Result<()> {
@@ -155,10 +144,8 @@ impl Destination {
             return;
         };
         let name = name.to_string_lossy();
-        if self.format.hides_chess960(&name, starts) {
-            note!(
-                "warning: OpenBench and fishtest play a book as Chess960 only if its name contains FRC or 960, and {name} needs that"
-            );
+        if let Some(warning) = self.format.book_name_warning(&name, starts) {
+            note!("warning: {name}: {warning}");
         }
     }
 }

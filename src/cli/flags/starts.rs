@@ -1,12 +1,14 @@
 //! Which starts to work on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shakmaty::File;
 
+use crate::cli::exit::wrong_call;
 use crate::evaluate::Source;
+use crate::formats::{ReadOptions, read_starts_with};
 use crate::limit::parse_count;
-use crate::start::{Filter, Set, Start, StartError, Starts};
+use crate::start::{Filter, Set, Start, Starts, fen};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Starts")]
@@ -17,9 +19,12 @@ pub(in crate::cli) struct StartFlags {
     /// A file of FEN, EPD, PGN, numbers, ranks, CSV or JSON, plain or packed; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "start")]
     pub from: Option<PathBuf>,
+    /// The column or JSON field of --from that has the starts: a name, a number, WHITE/BLACK or all
+    #[arg(long, value_name = "NAME", requires = "from")]
+    column: Option<String>,
     /// One start, such as 518, 518/534, RNBQKBNR or a FEN; may be repeated
-    #[arg(long, value_name = "START", value_parser = parse_start)]
-    start: Vec<(Start, Option<String>)>,
+    #[arg(long, value_name = "START")]
+    start: Vec<String>,
     /// Take this many at random, after any filters
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     sample: Option<usize>,
@@ -49,9 +54,20 @@ pub(in crate::cli) struct StartFlags {
     no_classical: bool,
 }
 
-/// A start, and a note if its number was not taken literally.
-pub(in crate::cli) fn parse_start(text: &str) -> Result<(Start, Option<String>), StartError> {
-    Ok((text.parse()?, Start::wrapped_number(text)))
+/// Reads a typed start, and says so if its number is not taken literally. One that is to lose its
+/// castling rights may have any.
+pub(in crate::cli) fn parse_start(text: &str, no_castling: bool) -> anyhow::Result<Start> {
+    let any_rights = || {
+        fen::parse_any_rights(text)
+            .ok()
+            .filter(|_| no_castling)
+            .map(|position| Start::from_position(&position))
+    };
+    let start = text
+        .parse::<Start>()
+        .or_else(|error| any_rights().map_or_else(|| wrong_call(error.to_string()), Ok))?;
+    Start::wrapped_number(text).into_iter().for_each(|note| note!("note: {note}"));
+    Ok(if no_castling { start.without_castling() } else { start })
 }
 
 fn parse_files(text: &str) -> Result<Filter, &'static str> {
@@ -115,18 +131,23 @@ impl StartFlags {
     }
 
     pub(in crate::cli) fn load(&self) -> anyhow::Result<Starts> {
-        let (starts, notes) = match &self.from {
-            Some(path) => crate::formats::read_starts_with_notes(path)?,
-            None if self.start.is_empty() => (self.set.unwrap_or_default().starts(), Vec::new()),
-            None => (
-                self.start.iter().map(|(start, _)| start.clone()).collect(),
-                self.start.iter().filter_map(|(_, note)| note.clone()).collect(),
-            ),
+        let starts = match &self.from {
+            Some(path) => self.read(path, self.column.clone())?,
+            None if self.start.is_empty() => self.set.unwrap_or_default().starts(),
+            None => self
+                .start
+                .iter()
+                .map(|text| parse_start(text, self.no_castling))
+                .collect::<anyhow::Result<_>>()?,
         };
-        for text in notes {
-            note!("note: {text}");
-        }
         Ok(self.narrow(starts))
+    }
+
+    fn read(&self, path: &Path, column: Option<String>) -> anyhow::Result<Starts> {
+        let (starts, notes) =
+            read_starts_with(path, &ReadOptions { column, any_castling: self.no_castling })?;
+        notes.iter().for_each(|text| note!("note: {text}"));
+        Ok(starts)
     }
 
     /// Like [`Self::load`], for work that means nothing without a start.

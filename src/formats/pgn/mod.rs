@@ -1,16 +1,27 @@
 //! Portable Game Notation.
 
+mod award;
 mod game;
-mod main_line;
 mod old_games;
+mod outcome;
 mod parallel;
+#[cfg(test)]
+mod round_trip;
+mod spelling;
 mod split;
 mod tags;
+mod tokens;
+mod variant;
+mod words;
 mod write;
 
+pub use award::Award;
 pub(crate) use game::{Follower, Game, GameText};
 pub(crate) use old_games::OldGames;
-pub(crate) use parallel::PgnSource;
+#[cfg(feature = "cli")]
+pub(crate) use old_games::holds_played_games;
+pub(crate) use parallel::{PgnSource, read_in_parallel};
+pub(crate) use spelling::Flaw;
 pub(crate) use split::{Games, begins};
 pub(crate) use tags::Tags;
 pub use write::VariantTag;
@@ -25,3 +36,8 @@ pub(crate) const RULES: &str = "Rules";
 pub(crate) const BOARD_RESULT: &str = "BoardResult";
 /// Our tag for what ended a game, which is more exact than `Termination`.
 pub(crate) const ENDING: &str = "Ending";
+
+/// Control characters count as space, since files are padded with nulls and end in Ctrl-Z.
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}

@@ -54,3 +54,23 @@ impl OldGames {
         self.0.as_ref().is_some_and(HashSet::is_empty)
     }
 }
+
+/// Whether a file has a game with a result among its first, and so is more than a book.
+#[cfg(feature = "cli")]
+pub(crate) fn holds_played_games(path: &std::path::Path) -> bool {
+    let is_played = |text: super::GameText| {
+        text.parse()
+            .and_then(|game| game.result())
+            .is_ok_and(|result| result.half_points().is_some())
+    };
+    let look = |_: &str, text: &mut dyn BufRead| {
+        if super::Games::new(text).map_while(Result::ok).take(100).any(is_played) {
+            Err(())
+        } else {
+            Ok(())
+        }
+    };
+    Input::open(path)
+        .and_then(|mut input| input.for_each_text(look))
+        .is_ok_and(|found| found.is_err())
+}

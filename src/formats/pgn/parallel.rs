@@ -1,17 +1,12 @@
 //! Reading the games of files on all cores, in order and in constant memory.
 
-use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
-use std::sync::mpsc;
 
 use super::{GameText, Games};
 use crate::formats::ReadError;
+use crate::formats::batches::{BATCH_BYTES, map_in_order};
 use crate::formats::input::{self, Input};
-
-/// Only so much text is held at once, so memory does not grow with the file.
-const BATCH_BYTES: usize = 64 << 10;
-const BATCHES_PER_CORE: usize = 4;
 
 /// A file of games, or a stream with a name for messages.
 pub(crate) enum PgnSource<'a> {
@@ -54,7 +49,7 @@ impl PgnSource<'_> {
 }
 
 /// The games before a line that cannot be read are still handed on.
-fn read_in_parallel<T: Send + 'static, E: From<ReadError>>(
+pub(crate) fn read_in_parallel<T: Send + 'static, E: From<ReadError>>(
     name: &str,
     text: &mut dyn BufRead,
     work: impl Fn(GameText) -> T + Copy + Send + 'static,
@@ -62,8 +57,7 @@ fn read_in_parallel<T: Send + 'static, E: From<ReadError>>(
 ) -> Result<(), E> {
     let mut games = Games::new(text);
     let mut outcome = Ok(());
-    let mut under_way = VecDeque::new();
-    loop {
+    let batches = std::iter::from_fn(|| {
         let (mut batch, mut size) = (Vec::new(), 0);
         while size < BATCH_BYTES
             && outcome.is_ok()
@@ -74,22 +68,9 @@ fn read_in_parallel<T: Send + 'static, E: From<ReadError>>(
                 batch.push(game);
             });
         }
-        let is_last = batch.is_empty();
-        let (sender, done) = mpsc::sync_channel(1);
-        rayon::spawn_fifo(move || {
-            drop(sender.send(batch.into_iter().map(work).collect::<Vec<_>>()))
-        });
-        under_way.push_back(done);
-        let most_under_way =
-            if is_last { 0 } else { BATCHES_PER_CORE * rayon::current_num_threads() };
-        for done in under_way.drain(..under_way.len().saturating_sub(most_under_way)) {
-            done.recv()
-                .map_err(|error| ReadError::new(name, None, error))?
-                .into_iter()
-                .try_for_each(&mut take)?;
-        }
-        if is_last {
-            return Ok(outcome.map_err(|(line, cause)| ReadError::new(name, Some(line), cause))?);
-        }
-    }
+        Some(batch).filter(|batch| !batch.is_empty())
+    });
+    let work = move |batch: Vec<GameText>| batch.into_iter().map(work).collect::<Vec<_>>();
+    map_in_order(batches, work, |done| done.into_iter().try_for_each(&mut take))?;
+    Ok(outcome.map_err(|(line, cause)| ReadError::new(name, Some(line), cause))?)
 }

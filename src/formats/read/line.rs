@@ -1,52 +1,74 @@
 //! Lines of FEN, EPD, numbers or ranks.
 
+use std::borrow::Cow;
+
+use shakmaty::Chess;
+
+use super::FenReader;
 use crate::start::Start;
 use crate::text::excerpt;
 
-/// Undoes what word processors and web pages do to plain text.
-pub(super) fn plain(text: &str) -> String {
-    if text.is_ascii() {
-        return text
-            .replace('\t', " ")
-            .trim_matches(|c: char| c == ' ' || c.is_control())
-            .to_owned();
-    }
-    let plain = text.chars().filter_map(|letter| match letter {
-        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => None,
-        _ if letter.is_whitespace() => Some(' '),
-        _ => Some(letter),
-    });
-    plain.collect::<String>().trim().to_owned()
-}
-
-/// The starts on a line, as text: none, one position, or several numbers or ranks.
-pub(super) fn entries(line: &str) -> Vec<String> {
-    let line = plain(line);
+/// The starts on a [plain](crate::text::plain) line, as text: none, one position, or several numbers or ranks.
+pub(super) fn entries(line: &str) -> Vec<Cow<'_, str>> {
     // A spreadsheet pads rows with empty cells, and quotes a cell that holds a separator.
     let cell = line.trim_matches([',', ';', ' ']);
     let cell = match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
-        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
-        _ => cell.to_owned(),
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => {
+            inner.replace("\"\"", "\"").into()
+        }
+        _ => Cow::Borrowed(cell),
     };
-    if cell.starts_with('#') || cell.starts_with("//") {
+    if is_comment(&cell) {
         Vec::new()
     } else if is_position(&cell) {
         vec![cell]
     } else {
         let list = cell.split('#').next().unwrap_or_default().replace(" / ", "/").replace('"', "");
-        list.split([',', ';', ' ']).filter(|entry| !entry.is_empty()).map(str::to_owned).collect()
+        list.split([',', ';', ' '])
+            .filter(|entry| !entry.is_empty())
+            .map(|entry| entry.to_owned().into())
+            .collect()
     }
 }
 
-fn is_position(text: &str) -> bool {
-    text.split([' ', ',', ';']).next().is_some_and(|first| first.matches('/').count() > 1)
+pub(super) fn is_comment(text: &str) -> bool {
+    text.starts_with('#') || text.starts_with("//")
+}
+
+pub(super) fn is_position(text: &str) -> bool {
+    text.bytes()
+        .take_while(|byte| !b" ,;".contains(byte))
+        .filter(|&byte| byte == b'/')
+        .nth(1)
+        .is_some()
+}
+
+/// A start as a line gives it.
+pub(super) struct Entry {
+    pub position: Chess,
+    /// Empty if it has none.
+    pub name: String,
+}
+
+impl Entry {
+    pub(super) fn start(&self) -> Start {
+        Start::from_position(&self.position).named(&self.name)
+    }
 }
 
 /// Reads any start, and after a position its counters and EPD operations.
-pub(super) fn parse(text: &str) -> Result<Start, String> {
+pub(super) fn parse(text: &str, read_fen: FenReader) -> Result<Entry, String> {
     let text = text.trim().trim_start_matches('\'');
     if !is_position(text) {
-        return text.strip_suffix(".0").unwrap_or(text).parse().map_err(|error| format!("{error}"));
+        let start: Start =
+            text.strip_suffix(".0").unwrap_or(text).parse().map_err(|error| format!("{error}"))?;
+        return Ok(Entry { position: start.position(), name: String::new() });
+    }
+    // Most books are plain FENs, and some have millions.
+    if text.ends_with(|last: char| last.is_ascii_digit())
+        && let Ok(position) = read_fen(text)
+    {
+        return Ok(Entry { position, name: String::new() });
     }
     let (mut fields, tail) = split_fields(text);
     if tail.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
@@ -68,15 +90,9 @@ pub(super) fn parse(text: &str) -> Result<Start, String> {
             }
         }
     }
-    let start: Start = fields
-        .join(" ")
-        .replace(['–', '—', '−'], "-")
-        .parse()
-        .map_err(|error| format!("{error}"))?;
-    Ok(match operand("id") {
-        Some(name) => start.named(name),
-        None => start,
-    })
+    let position = read_fen(&fields.join(" ").replace(['–', '—', '−'], "-"))
+        .map_err(|error| error.to_string())?;
+    Ok(Entry { position, name: operand("id").unwrap_or_default().to_owned() })
 }
 
 /// The FEN fields that the text begins with, and the rest.
@@ -134,6 +150,11 @@ mod tests {
 
     use super::*;
     use crate::start::Castling;
+    use crate::text::plain;
+
+    fn parse(text: &str) -> Result<Start, String> {
+        super::parse(text, crate::start::fen::parse).map(|entry| entry.start())
+    }
 
     const BOARD: &str = "r3k2r/8/8/8/8/8/8/R3K2R";
 
@@ -167,7 +188,7 @@ mod tests {
     #[test]
     fn lists_take_any_separator() {
         assert_eq!(
-            entries("518, 12/13;RNBQKBNR\t7 # the rest\n"),
+            entries(&plain("518, 12/13;RNBQKBNR\t7 # the rest\n")),
             ["518", "12/13", "RNBQKBNR", "7"]
         );
     }

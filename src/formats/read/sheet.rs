@@ -1,116 +1,107 @@
-//! CSV, also after a trip through a spreadsheet.
+//! The rows of CSV and other tables, also after a trip through a spreadsheet.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 
-use super::line::plain;
-use super::{BadLine, Book};
-use crate::formats::records::FORMULA_STARTS;
+use itertools::Itertools;
+
+use super::book::Book;
+use super::cells::{cells, reader};
+use super::columns::{Choice, Kind, simple_name};
+use super::layout::Table;
+use super::line::is_comment;
+use super::{BadLine, LONGEST_LINE};
 use crate::text::decode;
 
-/// Columns that can hold a whole start, the most telling first.
-pub(super) const POSITION_COLUMNS: [&str; 6] =
-    ["fen", "epd", "position", "start", "number", "rank"];
-/// A title and notes may stand above the header.
-const HEADER_WITHIN: usize = 30;
+/// Follows the text. A quote that is never closed takes it into its cell.
+const END_MARK: &[u8] = b"\n\x01";
+const UNCLOSED: &str = "a quote is opened and not closed";
 
-pub(super) struct Header {
-    /// How many lines come before the first row.
-    lines: usize,
-    separator: u8,
-    columns: Vec<String>,
-}
-
-fn column_name(cell: &str) -> String {
-    plain(cell).trim_matches(['"', ' ']).to_lowercase()
-}
-
-/// The first line that names a column of starts, if it comes before any start.
-pub(super) fn find_header(sample: &str) -> Option<Header> {
-    let lines = sample
-        .lines()
-        .take(HEADER_WITHIN)
-        .enumerate()
-        .filter(|(_, line)| !line.trim_start().starts_with('#'));
-    let mut candidates = lines.take_while(|(_, line)| line.matches('/').count() < 7);
-    candidates.find_map(|(index, line)| {
-        let separator = b"|\t;,"
-            .iter()
-            .copied()
-            .max_by_key(|&separator| line.matches(char::from(separator)).count())?;
-        let columns: Vec<String> = line.split(char::from(separator)).map(column_name).collect();
-        let has = |name: &str| columns.iter().any(|column| column == name);
-        let names_starts =
-            POSITION_COLUMNS.into_iter().any(has) || has("id") || (has("white") && has("black"));
-        names_starts.then_some(Header { lines: index + 1, separator, columns })
-    })
+/// A space before a quote makes the csv crate keep the quotes.
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
 }
 
 pub(super) fn read(
     text: &mut dyn BufRead,
-    header: &Header,
+    table: &Table,
+    choice: &Choice,
     book: &mut Book,
 ) -> Result<(), BadLine> {
-    for _ in 0..header.lines {
-        text.skip_until(b'\n').map_err(|error| (1, error.to_string()))?;
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(header.separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text);
+    let failed = |line: u64| move |error: io::Error| (line, error.to_string());
+    (0..table.skipped).try_for_each(|_| text.skip_until(b'\n').map(drop)).map_err(failed(1))?;
+    let mut reader = reader(text.chain(END_MARK).take(0), table.separator);
     let mut record = csv::ByteRecord::new();
     loop {
+        reader.get_mut().set_limit(2 * LONGEST_LINE as u64);
         let more = reader.read_byte_record(&mut record);
-        let cells: Vec<String> = record.iter().map(|cell| plain(&decode(cell))).collect();
-        // The reader stands after the row's line end, unless the file lacks its last one.
-        let first_line = record.position().map_or(1, csv::Position::line);
-        let line = header.lines as u64 + first_line.max(reader.position().line() - 1);
-        if !more.map_err(|error| (line, error.to_string()))? {
+        let is_unclosed = reader.get_ref().limit() == 0 || record.as_slice().ends_with(END_MARK);
+        // The reader stands after the row's line end, unless that never came.
+        let inner_lines = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
+        let line = (table.skipped as u64 + reader.position().line() - u64::from(!is_unclosed))
+            .saturating_sub(inner_lines)
+            .max(1);
+        if !more.map_err(io::Error::from).map_err(failed(line))? {
             return Ok(());
         }
-        if record
-            .iter()
-            .any(|cell| cell.contains(&b'\n') && memchr::memmem::find(cell, b"/8/").is_some())
-        {
-            return Err((
-                header.lines as u64 + first_line,
-                "a quote is opened and not closed".into(),
-            ));
+        if is_unclosed || (inner_lines > 0 && hides_row(&record, table, choice)) {
+            return Err((line, UNCLOSED.into()));
         }
-        let repeats_header =
-            cells.iter().map(|cell| column_name(cell)).eq(header.columns.iter().cloned());
-        let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'))
-            && !cells.iter().any(|cell| cell.matches('/').count() == 7);
-        if repeats_header || is_comment || cells.iter().all(String::is_empty) {
-            continue;
-        }
-        let field = |name: &str| {
-            let cell = cells.get(header.columns.iter().position(|column| column == name)?)?;
-            let cell = cell
-                .strip_prefix('\'')
-                .filter(|rest| rest.starts_with(FORMULA_STARTS))
-                .unwrap_or(cell);
-            let cell = cell
-                .strip_prefix('"')
-                .and_then(|cell| cell.strip_suffix('"'))
-                .filter(|_| name != "id")
-                .unwrap_or(cell);
-            Some(cell.to_owned()).filter(|cell| !cell.is_empty())
-        };
-        // Without its FEN, a row's numbers would not say whether it has castling rights.
-        if header.columns.iter().any(|column| column == "fen") && field("fen").is_none() {
-            return Err((line, "the row has no `fen`".into()));
-        }
-        book.add_row(field).map_err(|cause| (line, cause))?;
+        add_row(&cells(&record, table.separator), table, choice, book)
+            .map_err(|cause| (line, cause))?;
     }
 }
 
-pub(super) fn is_number_or_date(text: &str) -> bool {
-    let letters = text
-        .replace(|letter: char| letter.is_ascii_digit() || "/-.,:' ".contains(letter), "")
-        .to_lowercase();
-    letters.is_empty()
-        || "jan feb mar apr may jun jul aug sep oct nov dec"
-            .split(' ')
-            .any(|month| month == letters)
+/// Whether a line inside a cell is a row, as between two stray quotes.
+fn hides_row(record: &csv::ByteRecord, table: &Table, choice: &Choice) -> bool {
+    let place = choice.places()[0];
+    let is_row = |line: &str| {
+        let cells = line.split(char::from(table.separator)).collect_vec();
+        line.contains("/8/")
+            || (cells.len() > 1 && cells.get(place).is_some_and(|cell| Kind::of(cell).is_some()))
+    };
+    record.iter().any(|cell| decode(cell).lines().skip(1).any(is_row))
+}
+
+fn add_row(
+    cells: &[String],
+    table: &Table,
+    choice: &Choice,
+    book: &mut Book,
+) -> Result<(), String> {
+    let columns = &table.columns;
+    let is_heading = table.headings > 0
+        && cells.iter().zip(columns).all(|(cell, column)| simple_name(cell) == column.name);
+    let is_remark = cells.first().is_some_and(|cell| is_comment(cell))
+        && cells.iter().all(|cell| Kind::of(cell) != Some(Kind::Fen));
+    if is_heading || is_remark || cells.iter().all(String::is_empty) {
+        return Ok(());
+    }
+    let filled =
+        |place: usize| cells.get(place).map(String::as_str).filter(|cell| !cell.is_empty());
+    let start = |place: usize| {
+        let cell = unquoted(
+            filled(place).ok_or_else(|| format!("the row has no `{}`", columns[place].label))?,
+        );
+        // A separator in an earlier cell would put another number in its place.
+        let is_shifted = table.headings > 0
+            && place > 0
+            && Kind::of(cell) == Some(Kind::Number)
+            && (table.headings..cells.len()).any(|extra| filled(extra).is_some());
+        if is_shifted {
+            Err("the row has more cells than the heading".to_owned())
+        } else {
+            Ok(cell)
+        }
+    };
+    let field = |name: &str| filled(columns.iter().position(|column| column.name == name)?);
+    match *choice {
+        Choice::Sides(white, black) => {
+            book.add_row(&format!("{}/{}", start(white)?, start(black)?), field)
+        }
+        Choice::Each(ref places) if places.len() == 1 => book.add_row(start(places[0])?, field),
+        Choice::Each(ref places) => places
+            .iter()
+            .filter_map(|&place| filled(place))
+            .try_for_each(|cell| book.add(unquoted(cell))),
+    }
 }

@@ -35,8 +35,13 @@ impl Desk {
 
     /// A desk with a copy of a folder of `tests/fixtures`.
     pub fn with_fixtures(name: &str) -> Desk {
+        Desk::with_copy_of(&format!("fixtures/{name}"))
+    }
+
+    /// The same for any folder of `tests`.
+    pub fn with_copy_of(name: &str) -> Desk {
         let desk = Desk::new();
-        let folder = format!("{}/tests/fixtures/{name}/.", env!("CARGO_MANIFEST_DIR"));
+        let folder = format!("{}/tests/{name}/.", env!("CARGO_MANIFEST_DIR"));
         Outcome::of(desk.program("cp").args(["-R", &folder, "."])).exits(0);
         Outcome::of(desk.program("chmod").args(["-R", "u+wx", "."])).exits(0);
         desk

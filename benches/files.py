@@ -1,0 +1,104 @@
+"""Very large and very odd files, and other people's PGN beside python-chess."""
+
+import gzip
+import json
+import random
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+import chess.pgn
+
+from bench import FAKE_ENGINE, PROGRAM, Bench, median_of
+
+BOOK_LINES = 2_600_000
+CAP_KB = 500_000
+
+
+def odd_files(bench: Bench) -> Iterator[tuple[str, str, str]]:
+    """The name, the command and the text of each."""
+    nested = ",".join(['{"a":{"b":1}}'] * 1_500_000)
+    yield "nested.json.gz", "list --from", f'[{{"fen":"518","more":[{nested}]}}]'
+    yield "quote.csv.gz", "list --from", 'id,note\n518,"open\n' + "519,some more words of a note\n" * 15_000_000
+    yield (
+        "array.json",
+        "list --from",
+        json.dumps(bench.ours("list --set dfrc --sample 20k --format fen").out.splitlines()),
+    )
+    yield "tags.pgn", "judge", "".join(f'[Tag{number} "value"]\n\n' for number in range(200_000)) + "1. e4 *\n"
+    yield "clock.fen", "list --from", "4k3/8/8/8/8/8/8/R3K3 w - - 32768 1\n"
+
+
+def read_under_cap(bench: Bench) -> None:
+    for name, command, text in odd_files(bench):
+        (bench.folder / name).write_bytes(gzip.compress(text.encode(), 6) if name.endswith(".gz") else text.encode())
+        usage = bench.run(
+            "sh", "-c", f'ulimit -v {CAP_KB}; "$0" {command} {name} 2>&1 >/dev/null; [ $? -le 1 ]', PROGRAM
+        )
+        bench.report(
+            f"{name}, {'refused' if 'error:' in usage.out else 'read'} in 500 MB: seconds", usage.seconds, at_most=2
+        )
+
+
+def write_large_book(bench: Bench) -> None:
+    """Positions some 16 plies deep, as in UHO_Lichess_4852. Other clocks make more of them distinct."""
+    chance = random.Random(bench.options.seed)
+    with open(bench.folder / "large.epd", "w") as book:
+        for _ in range(BOOK_LINES // 1000):
+            board = chess.Board()
+            while board.ply() < 14 or board.legal_moves.count() < 20:
+                board = board if board.legal_moves else chess.Board()
+                board.push(chance.choice(list(board.legal_moves)))
+            for place, move in enumerate(list(board.legal_moves)[:20]):
+                board.push(move)
+                position = " ".join(board.epd().split()[:3])
+                book.writelines(f"{position} - {clock} {8 + place % 3}\n" for clock in range(50))
+                board.pop()
+
+
+def open_large_book(bench: Bench) -> None:
+    write_large_book(bench)
+    # A crash at the first search ends the run as soon as the first game has begun.
+    line = f"match --from large.epd --engine {FAKE_ENGINE},arg=fault:crash --nodes 1k --seed 1 -j 1"
+    ours = [bench.ours(f"{line} --pairs 1") for _ in range(3)]
+    bench.report("a match from 2.6 million lines: seconds", median_of(ours, lambda usage: usage.seconds))
+    bench.report("  MB", median_of(ours, lambda usage: usage.megabytes), at_most=200)
+    whole = bench.run(PROGRAM, *line.split(), "--strict", "--db", "whole.db", status=1)
+    bench.report("  with all of them scheduled: seconds", whole.seconds)
+    bench.report("    MB", whole.megabytes, at_most=200)
+    if bench.has("released"):
+        old = bench.run(bench.options.released, *line.split(), "--pairs", 1, "--db", "old.db")
+        bench.report("  release 0.1.0: seconds", old.seconds)
+        bench.report("    MB", old.megabytes)
+        bench.report("  ratio of time", median_of(ours, lambda usage: usage.seconds) / old.seconds, at_most=1 / 3)
+
+
+def last_positions(path: Path) -> list[str]:
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return [game.end().board().shredder_fen() for game in iter(lambda: chess.pgn.read_game(file), None)]
+
+
+def compare_games(bench: Bench, folder: Path) -> None:
+    same = 0
+    for path in sorted(folder.glob("*.pgn")):
+        listed, judged = (
+            subprocess.run([PROGRAM, *words.split(), path], capture_output=True, text=True, check=False)
+            for words in ("list --castling shredder --format fen --from", "judge --format jsonl")
+        )
+        theirs = last_positions(path)
+        # A book keeps a position once, whatever its move number.
+        distinct = list({fen.rsplit(" ", 1)[0]: None for fen in theirs})
+        ours = [fen.rsplit(" ", 1)[0] for fen in listed.stdout.splitlines()]
+        if ours == distinct and len(judged.stdout.splitlines()) == len(theirs):
+            same += len(theirs)
+        else:
+            print(f"  {path.name}: {listed.stderr.strip() or judged.stderr.strip()}")
+    bench.report("games in the files with the same games and last positions as in python-chess", same, at_least=1)
+
+
+def run(bench: Bench) -> None:
+    read_under_cap(bench)
+    open_large_book(bench)
+    if bench.has("games"):
+        compare_games(bench, bench.options.games)
