@@ -1,4 +1,4 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } }];
+export default [js.configs.recommended, { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } }, { files: ["src/handout/**/*.js"], languageOptions: { sourceType: "module" } }];

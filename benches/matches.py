@@ -17,7 +17,7 @@ CLASSICAL = ("classical.pgn", "")
 
 def games(path: Path) -> list[tuple[str, ...]]:
     def facts(game: chess.pgn.Game) -> tuple[str, ...]:
-        moves = (f"{node.move}{' book' * (node.comment == 'book')}" for node in game.mainline())
+        moves = (f"{node.move}{' book' * (node.comments == ['book'])}" for node in game.mainline())
         return (game.board().fen(), game.headers["White"], game.headers["Result"], *moves)
 
     with open(path) as file:

@@ -122,6 +122,16 @@ impl Band {
         self.by_win_chance
     }
 
+    /// Its lower and upper end as they are written, without a unit. An open one is empty.
+    pub(crate) fn ends(self) -> [String; 2] {
+        [self.low, self.high].map(|edge| match edge {
+            _ if edge.is_infinite() => String::new(),
+            _ if self.by_win_chance => format!("{}", edge / 10.0),
+            _ if edge.fract() == 0.0 => format!("{:.2}", edge / 100.0),
+            _ => format!("{:.5}", edge / 100.0).trim_end_matches('0').to_owned(),
+        })
+    }
+
     fn colors(self) -> impl Iterator<Item = Color> {
         Color::ALL
             .into_iter()
@@ -247,19 +257,8 @@ impl FromStr for Band {
 impl fmt::Display for Band {
     /// The range as [`FromStr`] reads it, without the side.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = |edge: f64| match edge {
-            _ if edge.is_infinite() => String::new(),
-            _ if self.by_win_chance => format!("{}", edge / 10.0),
-            _ if edge.fract() == 0.0 => format!("{:.2}", edge / 100.0),
-            _ => format!("{:.5}", edge / 100.0).trim_end_matches('0').to_owned(),
-        };
-        write!(
-            f,
-            "{}..{}{}",
-            end(self.low),
-            end(self.high),
-            if self.by_win_chance { "%" } else { "" }
-        )
+        let [low, high] = self.ends();
+        write!(f, "{low}..{high}{}", if self.by_win_chance { "%" } else { "" })
     }
 }
 

@@ -18,10 +18,10 @@
 //! | [`play`] | Matches, with events for moves and games |
 //! | [`stats`] | Elo and the sequential test |
 //! | [`judge`] | Scoring recorded games |
-//! | [`draw`] | Drawing starts, and proving a method fair |
+//! | [`draw`] | Drawing starts and rounds, and proving a method fair |
 //! | [`tablebase`], [`frontend`] | Endgame tables, and a UCI engine for the Extreme rules |
 //! | [`cluster`] | Shards, merging stores, and Slurm |
-//! | [`report`] | The HTML page |
+//! | [`report`], [`handout`] | The HTML page of results, and the one for players |
 //!
 //! The library prints nothing. It needs a tokio runtime with time and I/O enabled. The default
 //! feature `cli` adds the command line, and can be turned off. The examples that search need
@@ -79,6 +79,7 @@ pub mod cost;
 pub mod draw;
 pub mod evaluate;
 pub mod frontend;
+pub mod handout;
 pub mod judge;
 pub mod play;
 pub mod report;
@@ -99,7 +100,7 @@ pub use clock::TimeControl;
 pub use engine::{EngineError, EngineSpec, Fault, SpecError};
 pub use evaluate::{EvaluateError, Evaluator, Failure, Order, Progress, Results};
 pub use formats::{
-    Exporter, Format, Output, ReadError, ReadOptions, VariantTag, read_starts, read_starts_with,
+    Exporter, Format, Output, ReadError, ReadOptions, StartFile, VariantTag, read_starts,
 };
 pub use limit::Limit;
 pub use record::{Evaluation, Iteration, Row};
@@ -108,6 +109,9 @@ pub use score::{ForMover, Score, Wdl};
 pub use select::{Basis, Criteria, Firmness, Outlook, Selection, Stats, select};
 /// The chess crate whose positions and moves appear in this one's interface.
 pub use shakmaty;
-pub use start::{BackRank, Castling, Filter, Opening, Set, Start, StartError, Starts, Symmetry};
+pub use start::{
+    BackRank, Beacon, Castling, Filter, Opening, Schedule, Scheduled, Set, Start, StartError,
+    Starts, Symmetry,
+};
 pub use store::{Store, StoreError};
 pub use text::ParseError;

@@ -142,6 +142,14 @@ def timed_game(fen: str, *command: str) -> Iterator[Row]:
     yield {"plies": len(board.move_stack)}
 
 
+def undefended() -> Iterator[Row]:
+    """The Chess960 starts in which a pawn has no defender."""
+    for number in range(960):
+        board = chess.Board.from_chess960_pos(number)
+        if not all(board.is_attacked_by(chess.WHITE, pawn) for pawn in board.pieces(chess.PAWN, chess.WHITE)):
+            yield {"id": number}
+
+
 COMMANDS: dict[str, Callable[..., Iterator[Row]]] = {
     "book": book,
     "endings": endings,
@@ -150,6 +158,7 @@ COMMANDS: dict[str, Callable[..., Iterator[Row]]] = {
     "results": results,
     "random-games": random_games,
     "timed-game": timed_game,
+    "undefended": undefended,
 }
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ use crate::draw::DrawError;
 use crate::engine::{EngineError, Remedy};
 use crate::evaluate::{EvaluateError, SourceError};
 use crate::formats::ReadError;
+use crate::handout::HandoutError;
 use crate::play::{ConfigError, MatchWarning, PlayError};
 use crate::report::ReportError;
 use crate::store::{StoreError, StoreErrorKind};
@@ -38,6 +39,7 @@ pub(super) fn find(error: &anyhow::Error) -> Option<&dyn Advice> {
         EngineError,
         EstimateError,
         EvaluateError,
+        HandoutError,
         MergeError,
         PlayError,
         ReadError,
@@ -238,6 +240,23 @@ impl Advice for TableError {
 }
 
 impl Advice for DrawError {
+    fn is_wrong_call(&self) -> bool {
+        true
+    }
+}
+
+impl Advice for HandoutError {
+    fn advise(&self) -> String {
+        let advice = match self {
+            HandoutError::TooMany(_) => "; draw or --sample some first",
+            HandoutError::NoSuchRound(_) => "; `fractal960 draw --rounds N` makes a schedule",
+            HandoutError::NoBeacon => "; name it with --beacon",
+            HandoutError::NoPool => "; give the drawn starts with --from, and the pool with --pool",
+            _ => "",
+        };
+        format!("{self}{advice}")
+    }
+
     fn is_wrong_call(&self) -> bool {
         true
     }

@@ -3,17 +3,25 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 use itertools::Itertools;
 
-use super::flags::OutputFlags;
-use crate::draw::{Audit, Fraction, Method, audit};
+use super::flags::{OutputFlags, StartFlags};
+use crate::draw::{Audit, Fraction, Method, audit_pool};
 use crate::formats::{Cell, Format};
+use crate::start::Starts;
+use crate::text::{counted, grouped};
 
 /// Prove a draw method fair or biased, by enumerating every outcome of its procedure
+///
+/// With a pool other than the 960, the procedure begins again whenever it misses the pool.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  fractal960 audit\n  fractal960 audit one-die")]
+#[command(
+    after_help = "Examples:\n  fractal960 audit\n  fractal960 audit one-die\n  fractal960 audit five-dice --no-undefended-pawn"
+)]
 pub(super) struct Args {
     /// The method [default: all of them]
     #[arg(ignore_case = true)]
     method: Option<Method>,
+    #[command(flatten)]
+    pool: StartFlags,
     #[command(flatten)]
     output: OutputFlags,
 }
@@ -33,6 +41,7 @@ const COLUMNS: &[&str] = &[
     "class_fractions",
     "class_sizes",
     "most_favoured",
+    "starts",
 ];
 const TABLE_COLUMNS: &[&str] =
     &["method", "reachable", "uniform", "least likely", "most likely", "total variation", "throws"];
@@ -44,22 +53,31 @@ fn decimal(fraction: Fraction) -> f64 {
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
     let methods = args.method.as_ref().map_or(Method::value_variants(), std::slice::from_ref);
-    let audits = methods.iter().map(|&method| (method, audit(method)));
-    match (destination.format, args.method) {
-        (Format::Table, Some(method)) => {
-            Ok(destination.output.write(|out| explain(out, method, &audit(method)))?)
+    let pool = args.pool.load_some()?.without_repeats();
+    let audits =
+        methods.iter().map(|&method| audit_pool(method, &pool).map(|audit| (method, audit)));
+    let audits: Vec<_> = audits.try_collect()?;
+    match (destination.format, &audits[..]) {
+        (Format::Table, [(method, audit)]) => {
+            Ok(destination.output.write(|out| explain(out, *method, audit, &pool))?)
         }
-        (Format::Table, None) => destination.write_records(
+        (Format::Table, all) => destination.write_records(
             TABLE_COLUMNS,
-            audits.map(|(method, audit)| table_cells(method, &audit)),
+            all.iter().map(|(method, audit)| table_cells(*method, audit)),
         ),
-        _ => {
-            destination.write_records(COLUMNS, audits.map(|(method, audit)| cells(method, &audit)))
-        }
+        (_, all) => destination
+            .write_records(COLUMNS, all.iter().map(|(method, audit)| cells(*method, audit, &pool))),
     }
 }
 
-fn cells(method: Method, audit: &Audit) -> Vec<Cell> {
+/// A mirrored start's number, or else its id.
+fn name(pool: &Starts, place: usize) -> Cell {
+    let start = pool.at(place);
+    let number = start.number(shakmaty::Color::White).filter(|_| start.is_mirrored());
+    number.map_or_else(|| start.id().into(), Cell::from)
+}
+
+fn cells(method: Method, audit: &Audit<usize>, pool: &Starts) -> Vec<Cell> {
     let (least, most) = audit.extremes();
     let figures = [least, most, audit.total_variation(), audit.expected_throws];
     let favoured = audit.classes.get(&most).filter(|_| !audit.is_uniform()).into_iter().flatten();
@@ -71,11 +89,12 @@ fn cells(method: Method, audit: &Audit) -> Vec<Cell> {
         audit.classes.keys().map(|probability| probability.to_string().into()).collect(),
     ));
     cells.push(Cell::List(audit.classes.values().map(|starts| starts.len().into()).collect()));
-    cells.push(Cell::List(favoured.map(|&number| number.into()).collect()));
+    cells.push(Cell::List(favoured.map(|&place| name(pool, place)).collect()));
+    cells.push(audit.starts().into());
     cells
 }
 
-fn table_cells(method: Method, audit: &Audit) -> Vec<Cell> {
+fn table_cells(method: Method, audit: &Audit<usize>) -> Vec<Cell> {
     let (least, most) = audit.extremes();
     vec![
         method.to_string().into(),
@@ -88,24 +107,33 @@ fn table_cells(method: Method, audit: &Audit) -> Vec<Cell> {
     ]
 }
 
-fn explain(out: &mut dyn Write, method: Method, audit: &Audit) -> io::Result<()> {
+fn explain(
+    out: &mut dyn Write,
+    method: Method,
+    audit: &Audit<usize>,
+    pool: &Starts,
+) -> io::Result<()> {
     let verdict = if audit.is_uniform() { "fair" } else { "biased" };
     writeln!(
         out,
-        "{method} is {verdict}. It can reach {} of the 960 starts.\n",
-        audit.reachable()
+        "{method} is {verdict}. It can reach {} of the {}.\n",
+        grouped(audit.reachable()),
+        counted(audit.starts(), "start")
     )?;
     for (&probability, starts) in audit.classes.iter().rev() {
         let examples = if audit.is_uniform() {
             String::new()
         } else {
-            format!(", such as {}", starts.iter().take(6).format(", "))
+            format!(
+                ", such as {}",
+                starts.iter().take(6).map(|&place| name(pool, place)).format(", ")
+            )
         };
         writeln!(
             out,
             "{:>5} starts at {probability}, {:.3} times a fair share{examples}",
             starts.len(),
-            decimal(probability / Audit::FAIR)
+            decimal(probability / audit.fair_share())
         )?;
     }
     let variation = audit.total_variation();

@@ -2,16 +2,19 @@ use std::io::{BufRead, Read, Write};
 
 use super::exit::wrong_call;
 use super::flags::{BookFlags, Destination, StartFlags};
-use crate::draw::{self, Drawn, Method, Prompt, Step, Throws};
+use crate::draw::{self, Drawn, Lot, Means, Method, Prompt, Rounds, Step, Throws};
 use crate::formats::{Exporter, Format};
 use crate::limit::parse_count;
 use crate::start::Starts;
-use crate::text::{counted, decode};
+use crate::text::{counted, decode, grouped};
 
-/// Pick a start by dice, coins, pawns, or a lot that players can check
+/// More than anyone would throw without being warned.
+const MANY_THROWS: i64 = 30;
+
+/// Pick starts or rounds by dice, coins, pawns, or a lot that players can check
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  fractal960 draw --method five-dice --rolls 2,3,3,2,3\n  fractal960 draw --from fractal-960.epd --count 7\n  fractal960 draw --set antisym --commit -o pool.fen\n  fractal960 draw --from pool.fen --beacon '4 11 19 23 38 42' --count 7"
+    after_help = "Examples:\n  fractal960 draw --method five-dice --rolls 2,3,3,2,3\n  fractal960 draw --from fractal-960.epd --rounds 7 -o schedule.pgn\n  fractal960 draw --set antisym --commit -o pool.fen\n  fractal960 draw --from pool.fen --beacon '4 11 19 23 38 42' --round 2 --exclude round-1.pgn"
 )]
 pub(super) struct Args {
     /// The procedure; `fractal960 audit` tells which are fair
@@ -23,11 +26,18 @@ pub(super) struct Args {
     /// Ask for each throw in turn
     #[arg(long, conflicts_with = "seed")]
     interactive: bool,
-    /// Draw N starts, without repeats [default: 1, and with --beacon the whole pool]
+    /// Draw N starts without repeats, or N for each round [default: 1, but a --beacon without rounds
+    /// orders the whole pool]
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     count: Option<usize>,
+    /// Draw a schedule of N rounds
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+    /// Draw only round R; give --exclude with the starts of those before it
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "rounds")]
+    round: Option<u32>,
     /// Print the pool and its SHA-256, to publish before a draw by --beacon
-    #[arg(long, conflicts_with_all = ["method", "rolls", "interactive", "count", "beacon"])]
+    #[arg(long, conflicts_with_all = ["method", "rolls", "interactive", "count", "beacon", "rounds", "round"])]
     commit: bool,
     /// Order the pool by the SHA-256 of this text and each FEN; use a public value that nobody knew
     /// beforehand
@@ -45,33 +55,60 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if args.method == Method::Random && has_throws {
         return wrong_call("say what the throws are for, as in --method five-dice");
     }
-    if args.method != Method::Random && args.pool.is_custom() {
-        return wrong_call(format!(
-            "{} draws from all 960 starts; only --method random and --beacon draw from another pool",
-            args.method
-        ));
-    }
-    let pool = args.pool.load_some()?.without_repeats();
     if args.commit {
-        return commit(&pool, destination);
+        return commit(&args.pool.load_some()?.without_repeats(), destination);
     }
-    let count = args.count.unwrap_or(if args.beacon.is_some() { pool.len() } else { 1 });
+    let (pool, excluded) = args.pool.load_pool()?;
+    let rounds = args.rounds.map(Rounds::All).or(args.round.map(Rounds::Only));
+    let mut lot = Lot { excluded, rounds, ..Lot::new(pool) };
+    let is_ordering = args.beacon.is_some() && rounds.is_none();
+    lot.count = args.count.unwrap_or(if is_ordering { lot.open().len().max(1) } else { 1 });
+    let is_single = lot.count == 1 && args.rounds.unwrap_or(1) == 1;
+    if !is_single && destination.format == Format::Svg {
+        return wrong_call("an SVG holds one diagram; `fractal960 handout` makes a page of many");
+    }
 
-    if count > 1 && destination.format == Format::Svg {
-        return wrong_call("an SVG holds one diagram; `fractal960 report` makes a handout of many");
-    }
-    let (drawn, account) = match &args.beacon {
-        Some(beacon) => {
-            let drawn = draw::by_beacon(&pool, count, beacon, destination.castling)?;
-            note!("SHA-256 of the pool: {}", draw::commitment(&pool, destination.castling));
-            (drawn, Vec::new())
+    let mut terminal = Terminal;
+    let means = match (&args.beacon, args.method) {
+        (Some(beacon), _) => Means::Beacon(beacon, destination.castling),
+        (None, Method::Random) => Means::Random(args.pool.seed),
+        (None, method) => {
+            say_how_fair(method, &lot.pool, has_throws)?;
+            match &args.rolls {
+                Some(rolls) => Means::Method(method, Throws::given(rolls)),
+                None if args.interactive => Means::Method(method, Throws::Asked(&mut terminal)),
+                None => Means::Method(method, Throws::Simulated(args.pool.seed)),
+            }
         }
-        None if args.method == Method::Random => {
-            (draw::at_random(&pool, count, args.pool.seed)?, Vec::new())
-        }
-        None => by_method(args, count).map(|Drawn { starts, account }| (starts, account))?,
     };
-    present(&drawn, if has_throws || count == 1 { &account } else { &[] }, &destination)
+    let skipped = lot.skipped(&means);
+    let drawn = lot.draw(means)?;
+    if let Some(beacon) = &args.beacon {
+        echo_beacon(beacon);
+        note!("SHA-256 of the pool: {}", draw::commitment(&lot.pool, destination.castling));
+    }
+    if skipped > 0 {
+        note!(
+            "warning: nothing is excluded, so this is that round of a whole schedule, and passes over {}. If rounds have their own beacons or seeds, give --exclude with those played",
+            counted(skipped, "start")
+        );
+    } else if lot.may_repeat_a_round() {
+        note!("warning: an earlier round's start can come again; give --exclude with all of them");
+    }
+    present(&drawn, has_throws || is_single, &destination)?;
+    if rounds.is_some() {
+        destination.announce(&counted(args.rounds.unwrap_or(1), "round"));
+    }
+    Ok(())
+}
+
+fn echo_beacon(beacon: &str) {
+    note!("Beacon: \"{beacon}\"");
+    if let Some(stray) = draw::stray_spaces(beacon) {
+        note!(
+            "warning: the beacon has {stray}. It is used as it stands, so a player who types it without gets another draw"
+        );
+    }
 }
 
 fn commit(pool: &Starts, mut destination: Destination) -> anyhow::Result<()> {
@@ -99,21 +136,19 @@ fn commit(pool: &Starts, mut destination: Destination) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn by_method(args: &Args, count: usize) -> anyhow::Result<Drawn> {
-    let fairness = draw::audit(args.method);
-    if !fairness.is_uniform() {
-        let (least, most) = fairness.extremes();
+fn say_how_fair(method: Method, pool: &Starts, has_throws: bool) -> anyhow::Result<()> {
+    let audit = draw::audit_pool(method, pool)?;
+    if !audit.is_uniform() {
+        let (least, most) = audit.extremes();
         note!(
-            "warning: {0} is biased: starts have chances from {least} to {most}; see `fractal960 audit {0}`",
-            args.method
+            "warning: {method} is biased: starts have chances from {least} to {most}; see `fractal960 audit {method}`"
         );
     }
-    let draw = |throws: Throws<'_>| draw::by_method(args.method, count, throws);
-    Ok(match &args.rolls {
-        Some(rolls) => draw(Throws::given(rolls)),
-        None if args.interactive => draw(Throws::Asked(&mut Terminal)),
-        None => draw(Throws::Simulated(args.pool.seed)),
-    }?)
+    let throws = audit.expected_throws.round().to_integer();
+    if has_throws && throws > MANY_THROWS {
+        note!("note: hitting this pool takes {} throws on average", grouped(throws));
+    }
+    Ok(())
 }
 
 /// Asks for each throw on standard error, and reads it from standard input.
@@ -140,18 +175,26 @@ impl Prompt for Terminal {
     }
 }
 
-fn present(drawn: &Starts, account: &[String], destination: &Destination) -> anyhow::Result<()> {
+fn present(drawn: &Drawn, with_account: bool, destination: &Destination) -> anyhow::Result<()> {
+    let account = if with_account { &drawn.account[..] } else { &[] };
     if destination.format != Format::Table {
         account.iter().for_each(|line| note!("{line}"));
-        return destination.write_starts(drawn);
+        return match &drawn.schedule {
+            Some(schedule) => destination.write_schedule(schedule),
+            None => destination.write_starts(&drawn.starts),
+        };
     }
     Ok(destination.output.write(|out| {
         if !account.is_empty() {
             writeln!(out, "a  b  c  d  e  f  g  h\n{}\n", account.join("\n"))?;
         }
-        if drawn.len() == 1 {
-            writeln!(out, "{}\n", drawn.at(0).diagram())?;
+        if drawn.starts.len() == 1 {
+            writeln!(out, "{}\n", drawn.starts.at(0).diagram())?;
         }
-        Exporter::new(Format::Table, destination.castling).write_starts(out, drawn.iter())
+        let table = Exporter::new(Format::Table, destination.castling);
+        match &drawn.schedule {
+            Some(schedule) => table.write_schedule(out, schedule),
+            None => table.write_starts(out, drawn.starts.iter()),
+        }
     })?)
 }

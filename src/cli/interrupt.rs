@@ -53,12 +53,26 @@ pub(super) fn wait_for_outputs() {
 
 /// Runs `work` until it ends or a signal comes. Dropping it then saves results and kills engines.
 pub(super) fn interruptible(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    runtime()?.block_on(until_signalled(Duration::ZERO, work))
+}
+
+/// Awaits `work`, which has some `grace` to end by itself after a signal.
+pub(super) async fn until_signalled<T>(
+    grace: Duration,
+    work: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<T> {
     CAN_WIND_DOWN.store(true, Ordering::SeqCst);
-    runtime()?.block_on(async {
-        tokio::select! {
-            biased;
-            () = SIGNALLED.notified() => Err(Interrupted(STATUS.load(Ordering::SeqCst)).into()),
-            outcome = Box::pin(work) => outcome,
+    let signalled = async {
+        if STATUS.load(Ordering::SeqCst) == 0 {
+            SIGNALLED.notified().await;
         }
-    })
+        if !grace.is_zero() {
+            tokio::time::sleep(grace).await;
+        }
+    };
+    tokio::select! {
+        biased;
+        () = signalled => Err(Interrupted(STATUS.load(Ordering::SeqCst)).into()),
+        outcome = Box::pin(work) => outcome,
+    }
 }

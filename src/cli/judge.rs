@@ -4,18 +4,19 @@ use std::path::PathBuf;
 use anyhow::bail;
 
 use super::flags::{OutputFlags, RuleFlags, StartFlags};
-use super::match_summary::write_standings;
+use super::standings::{self, write_standings};
 use crate::formats::{Cell, Format, Records};
 use crate::judge::{Judge, JudgeError, JudgedGame, Verdict};
 use crate::text::{counted, grouped};
 
 /// Replay games and score them under a set of rules
 ///
-/// With --set, --from or --start, games that began from any other position are flagged. With
-/// --format pgn the games are written back with their new results.
+/// With --set, --from or --start, games that began from any other position are flagged. If --from
+/// is a schedule, each game must begin from its own round's start. With --format pgn the games are
+/// written back with their new results.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  fractal960 judge games.pgn --rules extreme\n  fractal960 judge games.pgn --rules extreme --armageddon --set antisym -o rescored.pgn"
+    after_help = "Examples:\n  fractal960 judge games.pgn --rules extreme\n  fractal960 judge games.pgn --rules extreme --from rounds.pgn --standings top.csv -o rescored.pgn"
 )]
 pub(super) struct Args {
     /// PGN files, plain or packed; - is standard input
@@ -24,6 +25,12 @@ pub(super) struct Args {
     /// Let the recorded result stand where a move cannot be read or played
     #[arg(long)]
     trust_result: bool,
+    /// Accept the start of any round of a schedule
+    #[arg(long, requires = "from")]
+    any_round: bool,
+    /// Write the standings to this file, as .csv, .json, .jsonl or .txt
+    #[arg(long, value_name = "FILE")]
+    standings: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -50,6 +57,7 @@ const COLUMNS: &[&str] = &[
     "white_points",
     "black_points",
     "note",
+    "start_round",
 ];
 const TABLE_COLUMNS: &[&str] =
     &["game", "white", "black", "result", "reason", "ply", "recorded", "threefold", "notes"];
@@ -63,11 +71,18 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&FORMATS)?;
     let rules = args.rules.rules()?;
     let checks_starts = args.assigned.has_source() || args.assigned.is_custom();
-    let mut judge = if checks_starts {
-        Judge::new(rules).with_assigned(&args.assigned.load()?)
-    } else {
-        Judge::new(rules)
-    };
+    let standings_file = args.standings.as_deref().map(OutputFlags::prepare_rows).transpose()?;
+    let mut judge = Judge::new(rules);
+    if checks_starts {
+        judge = match args.assigned.load_with_schedule()? {
+            (_, Some(schedule)) if !args.any_round => {
+                let rounds = counted(schedule.rounds().len(), "round");
+                note!("Checking each game against its own round, in a schedule of {rounds}");
+                judge.with_schedule(&schedule)
+            }
+            (starts, _) => judge.with_assigned(&starts),
+        };
+    }
     if args.trust_result {
         judge = judge.trusting_results();
     }
@@ -111,7 +126,15 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     if checks_starts {
         note!("{} began from a start that was not assigned", counted(totals.unassigned, "game"));
     }
+    if totals.without_round > 0 {
+        let games = counted(totals.without_round, "game");
+        note!("warning: {games} named no round, so the start of any round was accepted");
+    }
     destination.announce(&counted(totals.games - totals.unscored, "judged game"));
+    if let Some(file) = standings_file {
+        file.output.write(|out| standings::export(out, file.format, &totals.standings.ranked()))?;
+        file.announce("the standings");
+    }
     if totals.unscored > 0 {
         let advice = if args.trust_result {
             ""
@@ -131,8 +154,8 @@ impl Sink<'_> {
         let place = || format!("{}, line {}: game {}", game.file, game.line, game.number);
         match (&game.verdict, &self) {
             (Err(why), _) => note!("{}: {why}", place()),
-            (Ok(verdict), Sink::Games(_)) if verdict.assigned == Some(false) => {
-                note!("{}: start {} was not assigned", place(), verdict.start);
+            (Ok(verdict), Sink::Games(_)) => {
+                verdict.wrong_start().iter().for_each(|wrong| note!("{}: {wrong}", place()));
             }
             _ => {}
         }
@@ -178,6 +201,7 @@ fn cells(number: u64, verdict: Verdict) -> Vec<Cell> {
         verdict.points().map(|points| points.white).into(),
         verdict.points().map(|points| points.black).into(),
         verdict.remark.clone().into(),
+        verdict.start_round.into(),
     ];
     first_cells(number, verdict).into_iter().chain(rest).collect()
 }
@@ -186,7 +210,7 @@ fn table_cells(number: u64, verdict: Verdict) -> Vec<Cell> {
     let notes = [
         verdict.is_changed().then(|| "result changed".to_owned()),
         (verdict.on_board != verdict.result).then(|| "drawn on the board".to_owned()),
-        (verdict.assigned == Some(false)).then(|| format!("start {} not assigned", verdict.start)),
+        verdict.wrong_start(),
         verdict.remark.clone(),
     ];
     let notes = itertools::join(notes.into_iter().flatten(), ", ").into();

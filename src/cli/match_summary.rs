@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::ratings::{elo, write_crosstable, write_pairing, write_test};
+use super::standings::write_standings;
 use crate::formats::{Cell, Format, Records};
 use crate::play::{EngineSummary, Summary};
-use crate::stats::{ColourSummary, Standing, StartSummary};
+use crate::stats::{ColourSummary, StartSummary};
 use crate::text::{counted, grouped, one_line};
 
 /// A longer table by start would push the verdict off the screen.
@@ -197,25 +198,6 @@ fn write_starts(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
                 .chain(shares)
                 .collect_vec(),
         )?;
-    }
-    records.finish().map(drop)
-}
-
-pub(super) fn write_standings(out: &mut dyn Write, standings: &[Standing]) -> io::Result<()> {
-    let mut records = Records::new(
-        out,
-        Format::Table,
-        &["player", "points", "games", "wins", "draws", "losses"],
-    )?;
-    for Standing { player, points, games, wins, draws, losses, .. } in standings.iter().cloned() {
-        records.write(&[
-            player.into(),
-            points.into(),
-            games.into(),
-            wins.into(),
-            draws.into(),
-            losses.into(),
-        ])?;
     }
     records.finish().map(drop)
 }

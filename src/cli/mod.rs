@@ -19,6 +19,7 @@ mod eval;
 mod exit;
 mod flags;
 mod games;
+mod handout;
 mod histogram;
 mod interrupt;
 mod judge;
@@ -41,6 +42,7 @@ mod select;
 mod show;
 mod slurm;
 mod slurm_job;
+mod standings;
 mod tablebase;
 mod uci;
 mod work;
@@ -74,6 +76,7 @@ enum Command {
     Compare(compare::Args),
     Draw(draw::Args),
     Audit(audit::Args),
+    Handout(handout::Args),
     Report(report::Args),
     Uci(uci::Args),
     Tablebase(tablebase::Args),
@@ -148,6 +151,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Compare(args) => interruptible(compare::run(&args)),
         Command::Draw(args) => draw::run(&args),
         Command::Audit(args) => audit::run(&args),
+        Command::Handout(args) => handout::run(&args),
         Command::Report(args) => interruptible(report::run(&args)),
         Command::Uci(args) => uci::run(&args),
         Command::Tablebase(args) => tablebase::run(&args),

@@ -21,7 +21,7 @@ const OUTPUTS: [(&str, Option<&str>); 6] = [
     ("standings", None),
 ];
 /// The arguments that name a file to read, which must be there.
-const INPUTS: [&str; 3] = ["from", "files", "sources"];
+const INPUTS: [&str; 5] = ["from", "files", "sources", "pool", "game_files"];
 /// Those that may be a file, or may be something else.
 const MAYBE_INPUTS: [&str; 2] = ["exclude", "model"];
 /// Extensions that promise a format.
@@ -89,7 +89,7 @@ fn describe(role: &str) -> String {
     match role {
         "db" => "a database, the store".into(),
         "engine" => "a file of an engine".into(),
-        "files" | "sources" => "an input".into(),
+        "files" | "sources" | "game_files" => "an input".into(),
         flag => format!("also the file of --{flag}"),
     }
 }

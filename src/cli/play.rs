@@ -1,18 +1,22 @@
 //! `match`, which is a keyword.
 
 use std::fs::File;
+use std::time::Duration;
 
 use anyhow::Context;
 
 use super::flags::OutputFlags;
-use super::interrupt::{interruptible, wait_for_outputs};
+use super::interrupt::{runtime, until_signalled, wait_for_outputs};
 pub(super) use super::match_flags::Args;
 use super::match_view::{View, announce_backup};
 use super::{advice, match_summary};
 use crate::engine::Log;
 use crate::formats::Output;
-use crate::play::{Match, MatchConfig, MatchRecord, PgnFile, TimeEstimate};
+use crate::play::{Match, MatchRecord, PgnFile, TimeEstimate};
 use crate::text::{counted, grouped, span};
+
+/// A match that is interrupted as it opens gets this long to read the games that it already has.
+const OPENING_GRACE: Duration = Duration::from_millis(2500);
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.prepare(&OutputFlags::ROWS)?;
@@ -27,7 +31,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     }
     let mut opened = None;
     wait_for_outputs();
-    let outcome = interruptible(play(args, config, &mut opened, pgn.as_mut()));
+    let outcome = runtime()?.block_on(async {
+        let is_varied = config.variety.is_some();
+        let open = async { Ok(Match::open(config, &args.store.location().open()?).await?) };
+        let contest = opened.insert(until_signalled(OPENING_GRACE, open).await?);
+        until_signalled(Duration::ZERO, play(contest, is_varied, pgn.as_mut())).await
+    });
     // The games so far are worth having after an interrupt or an error too.
     let Some(record) =
         opened.as_ref().map(Match::record).filter(|record| outcome.is_ok() || record.played() > 0)
@@ -50,13 +59,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 async fn play(
-    args: &Args,
-    config: MatchConfig,
-    opened: &mut Option<Match>,
+    contest: &mut Match,
+    is_varied: bool,
     pgn: Option<&mut PgnFile>,
 ) -> anyhow::Result<()> {
-    let is_varied = config.variety.is_some();
-    let contest = opened.insert(Match::open(config, &args.store.location().open()?).await?);
     let record = contest.record();
     let (played, scheduled) = (record.played(), record.scheduled());
     if played > 0 && record.is_finished() {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::{Itertools, chain};
 
 use crate::formats::{Cell, Format, Records};
-use crate::stats::{Hypothesis, PairingSummary, PlayerRating, SprtState};
+use crate::stats::{PairingSummary, PlayerRating, SprtState};
 use crate::text::{counted, one_line};
 
 /// A wider crosstable fits no screen.
@@ -54,11 +54,7 @@ pub(super) fn write_pairing(out: &mut dyn Write, pairing: &PairingSummary) -> io
 
 /// The verdict on `player`, and the test behind it.
 pub(super) fn write_test(out: &mut dyn Write, player: &str, state: SprtState) -> io::Result<()> {
-    let verdict = match state.accepted {
-        Some(Hypothesis::H1) => "H1 accepted: passed",
-        Some(Hypothesis::H0) => "H0 accepted: failed",
-        None => "undecided",
-    };
+    let verdict = state.verdict();
     writeln!(out, "Verdict on {}: {verdict}\n  {}: {state}", one_line(player), state.hypotheses)
 }
 

@@ -33,6 +33,7 @@ const COLUMNS: &[&str] = &[
     "accepted",
     "rating",
     "rating_error",
+    "place",
 ];
 
 pub(super) fn write_by_player(
@@ -91,7 +92,8 @@ fn cells(row: &PlayerRow, sprt: Option<Sprt>) -> Vec<Cell> {
         [row.forfeits.into(), Cell::List(pentanomial.0.map(Cell::from).into())],
         [elo, elo_error, nelo, nelo_error, los, test.map(|test| test.llr)].map(Cell::from),
         [test.and_then(|test| test.accepted).map(|accepted| accepted.to_string()).into()],
-        [row.rating, row.rating_error].map(Cell::from)
+        [row.rating, row.rating_error].map(Cell::from),
+        [standing.place.into()]
     )
     .collect()
 }

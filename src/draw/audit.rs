@@ -11,12 +11,13 @@ use crate::start::BackRank;
 /// An exact probability or expected number.
 pub type Fraction = num_rational::Ratio<i64>;
 
-/// How fair a method is.
+/// How fair a method is. Starts are given by their numbers, or in the [audit of a
+/// pool](super::audit_pool) by their places in it.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Audit {
-    /// The numbers of the starts that have each probability, the least likely first.
-    pub classes: BTreeMap<Fraction, Vec<u16>>,
+pub struct Audit<T = u16> {
+    /// The starts that have each probability, the least likely first.
+    pub classes: BTreeMap<Fraction, Vec<T>>,
     /// The mean number of throws for one start.
     pub expected_throws: Fraction,
     /// The fewest and the most throws; `None` if throwing again can go on for ever.
@@ -131,10 +132,22 @@ pub fn audit(method: Method) -> Audit {
 }
 
 impl Audit {
-    /// The probability of each start in a fair draw.
+    /// The probability of each of the 960 in a fair draw.
     pub const FAIR: Fraction = Fraction::new_raw(1, BackRank::CHESS960 as i64);
+}
 
-    /// How many of the 960 can be drawn at all.
+impl<T> Audit<T> {
+    /// How many starts there are to draw.
+    pub fn starts(&self) -> usize {
+        self.classes.values().map(Vec::len).sum()
+    }
+
+    /// The probability that a fair draw gives each of them.
+    pub fn fair_share(&self) -> Fraction {
+        Fraction::new(1, self.starts().max(1) as i64)
+    }
+
+    /// How many can be drawn at all.
     pub fn reachable(&self) -> usize {
         self.classes
             .iter()
@@ -145,7 +158,7 @@ impl Audit {
 
     /// Whether every start is as likely as any other.
     pub fn is_uniform(&self) -> bool {
-        self.classes.keys().eq([&Audit::FAIR])
+        self.classes.keys().eq([&self.fair_share()])
     }
 
     /// The lowest and the highest probability of a start.
@@ -158,7 +171,7 @@ impl Audit {
         self.classes
             .iter()
             .map(|(probability, starts)| {
-                (Audit::FAIR - probability).max(Fraction::ZERO) * starts.len() as i64
+                (self.fair_share() - probability).max(Fraction::ZERO) * starts.len() as i64
             })
             .sum()
     }

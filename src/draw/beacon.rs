@@ -21,3 +21,22 @@ pub(super) fn order(pool: &Starts, castling: Castling, beacon: &str) -> Starts {
         .map(|start| <[u8; 32]>::from(Sha256::digest(format!("{beacon} {}", start.fen(castling)))));
     pool.pick(hashes.zip(0..).sorted_unstable().map(|(_, index)| index))
 }
+
+/// What a beacon has that a player who types it from an announcement would not, if anything.
+///
+/// ```
+/// use fractal960::draw::stray_spaces;
+///
+/// assert_eq!(stray_spaces("4 11 19"), None);
+/// assert_eq!(stray_spaces("4 11 19 "), Some("a space at its beginning or end"));
+/// ```
+pub fn stray_spaces(beacon: &str) -> Option<&'static str> {
+    let inner = beacon.trim_matches(' ');
+    if crate::text::plain(inner) != inner || inner.contains(char::is_control) {
+        Some("a tab, a line break, or a space that only looks like the usual one")
+    } else if inner != beacon {
+        Some("a space at its beginning or end")
+    } else {
+        beacon.contains("  ").then_some("two spaces in a row")
+    }
+}

@@ -1,6 +1,6 @@
 //! Why a draw cannot be made.
 
-use crate::text::{ParseError, counted};
+use crate::text::{ParseError, counted, excerpt};
 
 /// Why a draw cannot be made.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +21,12 @@ pub enum DrawError {
     /// The throw with this number and prompt names no face.
     #[error("throw {0}, {1}: {2}")]
     BadThrow(usize, String, ParseError),
+    /// This start of the pool is not two Chess960 ranks, which is all that throws can give.
+    #[error("dice, coins and pawns give Chess960 ranks, and the pool has {}; draw at random or by a beacon", excerpt(.0))]
+    NotByRanks(String),
+    /// This start of the pool has the ranks of an earlier one.
+    #[error("throws cannot tell {} from another start of the pool with the same ranks", excerpt(.0))]
+    SameRanks(String),
 }
 
 /// Refuses to draw more starts than a pool has.

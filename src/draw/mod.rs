@@ -1,4 +1,5 @@
-//! Drawing starts: by dice, coins or pawns, at random, or by a public beacon.
+//! Drawing starts: by dice, coins or pawns, at random, or by a public beacon. A [`Lot`] draws
+//! the rounds of an event by any of these.
 //!
 //! ```
 //! use fractal960::Set;
@@ -21,16 +22,21 @@ mod bags;
 mod beacon;
 mod dice;
 mod error;
+mod lot;
 mod method;
 mod pool;
+mod pool_audit;
+mod ranked;
 mod squares;
 mod throw;
 mod throws;
 
 pub use audit::{Audit, Fraction, audit};
-pub use beacon::commitment;
+pub use beacon::{commitment, stray_spaces};
 pub use error::DrawError;
+pub use lot::{Lot, Means, Rounds};
 pub use method::Method;
 pub use pool::{at_random, by_beacon};
+pub use pool_audit::audit_pool;
 pub use throw::Step;
 pub use throws::{Drawn, Prompt, Throws, by_method};

@@ -1,14 +1,17 @@
 //! Drawing Chess960 starts by a method, with throws that are given, asked for or simulated.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fmt;
+
+use shakmaty::Color;
 
 use super::error::{DrawError, check_count};
 use super::method::Method;
+use super::ranked::RankedPool;
 use super::squares::Squares;
 use super::throw::{Step, Thrower};
 use crate::seed::Random;
-use crate::start::{BackRank, Start, Starts};
+use crate::start::{BackRank, Schedule, Set, Starts};
 
 /// Someone who makes each throw as it is needed.
 pub trait Prompt {
@@ -30,19 +33,21 @@ pub enum Throws<'a> {
     Asked(&'a mut dyn Prompt),
 }
 
-/// The outcome of a draw by a method.
+/// The outcome of a draw.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Drawn {
     /// The starts, in the order in which they were drawn.
     pub starts: Starts,
-    /// A line for each placement, unless a [`Prompt`] was told of them.
+    /// The same by round, if rounds were drawn.
+    pub schedule: Option<Schedule>,
+    /// A line for each placement by a method, unless a [`Prompt`] was told of them.
     pub account: Vec<String>,
 }
 
-impl Throws<'_> {
+impl<'a> Throws<'a> {
     /// Throws separated by commas or spaces. Coin flips may be run together, as in `HTTHHTHTTH`.
-    pub fn given(text: &str) -> Throws<'static> {
+    pub fn given(text: &str) -> Throws<'a> {
         let words = text.split([',', ';', ' ']).filter(|word| !word.is_empty());
         let is_flips =
             |word: &str| word.len() > 2 && word.chars().all(|flip| "01htHT".contains(flip));
@@ -63,28 +68,45 @@ impl Throws<'_> {
 ///
 /// If the throws are too few or too many, or one is out of range.
 pub fn by_method(method: Method, count: usize, throws: Throws<'_>) -> Result<Drawn, DrawError> {
-    check_count(count, BackRank::CHESS960.into())?;
+    from_pool(method, &Set::Chess960.starts(), &Starts::from_iter([]), count, throws)
+}
+
+/// Throws until `count` starts of the `pool` have come that are not `excluded`.
+pub(super) fn from_pool(
+    method: Method,
+    pool: &Starts,
+    excluded: &Starts,
+    count: usize,
+    throws: Throws<'_>,
+) -> Result<Drawn, DrawError> {
+    let open = pool.without(excluded);
+    check_count(count, open.len())?;
+    let (ranked, ranked_open) = (RankedPool::new(pool)?, RankedPool::new(&open)?);
     let random = Random::for_draw(if let Throws::Simulated(seed) = throws { seed } else { None });
     let mut recorded =
         RecordedThrows { throws, random, thrown: 0, unshown: Vec::new(), account: Vec::new() };
-    let mut ranks = Vec::new();
-    while ranks.len() < count {
-        match method.draw(&mut recorded)? {
-            rank if ranks.contains(&rank) => {
-                recorded.write(format!("{rank} was drawn before; draw again"))
+    let (mut places, mut seen) = (Vec::new(), HashSet::new());
+    while places.len() < count {
+        let attempt = recorded.account.len();
+        let (white, black) = recorded.ranks(method, &ranked)?;
+        let name = if ranked.is_mirrored { white.to_string() } else { format!("{white}/{black}") };
+        let miss = match ranked_open.place(white, black) {
+            Some(place) if seen.insert(place) => {
+                places.push(place);
+                continue;
             }
-            rank => ranks.push(rank),
-        }
+            Some(_) => "was drawn before",
+            None if ranked.place(white, black).is_some() => "is excluded",
+            None => "is not in the pool",
+        };
+        recorded.miss(attempt, format!("{name} {miss}; draw again"));
     }
     if let Throws::Given(left) = &recorded.throws
         && !left.is_empty()
     {
         return Err(DrawError::TooManyThrows(recorded.thrown, itertools::join(left, ",")));
     }
-    Ok(Drawn {
-        starts: ranks.into_iter().map(|rank| Start::from_ranks(rank, rank)).collect(),
-        account: recorded.account,
-    })
+    Ok(Drawn { starts: open.pick(places), schedule: None, account: recorded.account })
 }
 
 /// Takes throws from their source, and keeps an account of what they did.
@@ -98,6 +120,34 @@ struct RecordedThrows<'a> {
 }
 
 impl RecordedThrows<'_> {
+    /// White's rank and Black's. Each is thrown for until some start of the pool has it.
+    fn ranks(
+        &mut self,
+        method: Method,
+        pool: &RankedPool,
+    ) -> Result<(BackRank, BackRank), DrawError> {
+        let mut rank_for = |side: Color| loop {
+            let attempt = self.account.len();
+            if !pool.is_mirrored {
+                self.write(format!("{}'s rank", side.fold_wb("White", "Black")));
+            }
+            match method.draw(self)? {
+                rank if pool.has(side, rank) => return Ok(rank),
+                rank => self.miss(attempt, format!("{rank} is not in the pool; draw again")),
+            }
+        };
+        let white = rank_for(Color::White)?;
+        Ok((white, if pool.is_mirrored { white } else { rank_for(Color::Black)? }))
+    }
+
+    /// Ends an `attempt` that began at this line. Simulated ones may be thousands, and are dropped.
+    fn miss(&mut self, attempt: usize, line: String) {
+        match self.throws {
+            Throws::Simulated(_) => self.account.truncate(attempt),
+            _ => self.write(line),
+        }
+    }
+
     fn write(&mut self, line: String) {
         match &mut self.throws {
             Throws::Asked(prompt) => prompt.tell(&line),

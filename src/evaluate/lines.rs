@@ -67,6 +67,18 @@ impl Evaluator {
         Ok(())
     }
 
+    /// Gives the rows of `results` as many stored first moves as there are, up to `most`.
+    pub(crate) fn add_stored_lines(
+        &self,
+        results: &mut Results,
+        most: usize,
+    ) -> Result<(), StoreError> {
+        let (starts, settings) = (results.starts(), results.settings().clone());
+        let found = (2..=most).rev().map(|count| self.stored_lines(&starts, &settings, count));
+        results.lines = found.flatten_ok().next().transpose()?;
+        Ok(())
+    }
+
     /// The searches that cover the most starts; among equals those of the same run, for the fewest
     /// lines. Any build of the engine will do.
     fn stored_lines(

@@ -160,6 +160,11 @@ impl Results {
         self.lines.as_ref().map(|source| &source.settings)
     }
 
+    /// How many first moves their rows have at most.
+    pub fn line_count(&self) -> usize {
+        self.lines.as_ref().map_or(0, |source| source.wanted)
+    }
+
     /// Their starts, in order.
     pub fn starts(&self) -> Starts {
         self.starts_of(&self.entries)

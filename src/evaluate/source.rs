@@ -178,12 +178,17 @@ impl Source {
     /// If that holds none of the starts, if they are known only at other limits than the one that
     /// was named, or if the store cannot be read.
     pub async fn open_known(&self, starts: &Starts) -> Result<Option<Opened>, SourceError> {
-        let origin = if self.may_search() { Origin::Known } else { self.origin };
-
-        match (Source { origin, ..self.clone() }).open(starts).await {
-            Err(SourceError::NotStored) if origin == Origin::Known => Ok(None),
+        let known = self.known();
+        match known.open(starts).await {
+            Err(SourceError::NotStored) if known.origin == Origin::Known => Ok(None),
             opened => opened.map(Some),
         }
+    }
+
+    /// The same source, which starts no engine.
+    pub(crate) fn known(&self) -> Source {
+        let origin = if self.may_search() { Origin::Known } else { self.origin };
+        Source { origin, ..self.clone() }
     }
 
     pub(crate) async fn start_engine(&self, store: Store) -> Result<Evaluator, SourceError> {

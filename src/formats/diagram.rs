@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 
-use shakmaty::{File, Position, Rank, Role, Square};
+use shakmaty::{Bitboard, File, Position, Rank, Role, Square};
 
 use crate::start::{Castling, Start};
 
 /// The six pieces on a square of 40 units, each under its name. `currentColor` draws their details.
-pub(crate) const PIECES: &str = include_str!("pieces.svg");
+const PIECES: &str = include_str!("pieces.svg");
 const SQUARE: u32 = 40;
-const MARGIN: u32 = 16;
+/// The board, and a margin for its coordinates.
+const VIEW: &str = "-16 -16 352 352";
 
 impl Start {
     /// The board in letters, White at the bottom.
@@ -32,51 +33,67 @@ impl Start {
 
 /// A self-contained SVG image.
 pub(crate) fn svg(start: &Start) -> String {
-    let (board, size) = (8 * SQUARE, 8 * SQUARE + 2 * MARGIN);
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{VIEW}\" width=\"352\" height=\"352\" role=\"img\">\n\
+         <title>{}</title>\n<defs>\n{PIECES}</defs>\n{}{}</svg>\n",
+        start.fen(Castling::Xfen),
+        empty_board(),
+        men(start)
+    )
+}
+
+/// What the diagrams of a page share: the pieces, and the `empty-board`.
+pub(crate) fn definitions() -> String {
+    format!("{PIECES}{}", empty_board())
+}
+
+/// A diagram for a page that has the [`definitions`].
+pub(crate) fn in_page(start: &Start) -> String {
+    format!(
+        "<svg class=\"board\" viewBox=\"{VIEW}\" role=\"img\" aria-label=\"{}\"><use href=\"#empty-board\"/>{}</svg>",
+        start.fen(Castling::Xfen),
+        men(start)
+    )
+}
+
+fn corner(square: Square) -> (u32, u32) {
+    (u32::from(square.file()) * SQUARE, (7 - u32::from(square.rank())) * SQUARE)
+}
+
+/// The squares and their coordinates.
+fn empty_board() -> String {
+    let dark = Bitboard::DARK_SQUARES.into_iter().map(corner);
+    let dark: String =
+        dark.map(|(x, y)| format!("M{x} {y}h{SQUARE}v{SQUARE}h-{SQUARE}z")).collect();
     let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-{MARGIN} -{MARGIN} {size} {size}\" width=\"{size}\" height=\"{size}\" role=\"img\">\n\
-         <title>{}</title>\n<defs>\n{PIECES}</defs>\n\
-         <rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{size}\" height=\"{size}\" fill=\"#fff\"/>\n\
-         <rect width=\"{board}\" height=\"{board}\" fill=\"#efe2c6\"/>\n\
-         <g font-family=\"sans-serif\" font-size=\"11\" text-anchor=\"middle\" stroke-width=\"1.3\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n",
-        start.fen(Castling::Xfen)
+        "<g id=\"empty-board\" font-family=\"sans-serif\" font-size=\"14\" text-anchor=\"middle\">\n\
+         <rect x=\"-16\" y=\"-16\" width=\"352\" height=\"352\" fill=\"#fff\"/>\n\
+         <rect width=\"320\" height=\"320\" fill=\"#efe2c6\"/>\n<path d=\"{dark}\" fill=\"#b48c64\"/>\n"
     );
-    let position = start.position();
-    for square in Square::ALL {
-        let (x, y) = (u32::from(square.file()) * SQUARE, (7 - u32::from(square.rank())) * SQUARE);
-        if square.is_dark() {
-            let _ = writeln!(
-                svg,
-                r##"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="#b48c64"/>"##
-            );
-        }
-        if let Some(piece) = position.board().piece_at(square) {
-            let (fill, detail) = piece.color.fold_wb(("#fff", "#1b1b1b"), ("#2b2b2b", "#ddd"));
-            let name = role_name(piece.role);
-            let _ = writeln!(
-                svg,
-                r##"<use href="#{name}" x="{x}" y="{y}" fill="{fill}" color="{detail}" stroke="#1b1b1b"/>"##
-            );
-        }
-        if square.rank() == Rank::First {
-            let _ = writeln!(
-                svg,
-                r#"<text x="{}" y="{}">{}</text>"#,
-                x + SQUARE / 2,
-                board + 12,
-                square.file()
-            );
-        }
-        if square.file() == File::A {
-            let _ = writeln!(
-                svg,
-                r#"<text x="-8" y="{}">{}</text>"#,
-                y + SQUARE / 2 + 4,
-                square.rank()
-            );
-        }
+    for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
+        let (x, y) = corner(Square::from_coords(file, rank));
+        let (x, y) = (x + SQUARE / 2, y + SQUARE / 2 + 5);
+        let _ = writeln!(
+            svg,
+            r#"<text x="{x}" y="333">{file}</text><text x="-8" y="{y}">{rank}</text>"#
+        );
     }
-    svg + "</g>\n</svg>\n"
+    svg + "</g>\n"
+}
+
+fn men(start: &Start) -> String {
+    let mut svg = String::from(
+        r##"<g stroke="#1b1b1b" stroke-width="1.3" stroke-linejoin="round" stroke-linecap="round">"##,
+    );
+    for (square, piece) in start.position().board().iter() {
+        let (fill, detail) = piece.color.fold_wb(("#fff", "#1b1b1b"), ("#2b2b2b", "#ddd"));
+        let (name, (x, y)) = (role_name(piece.role), corner(square));
+        let _ = writeln!(
+            svg,
+            r##"<use href="#{name}" x="{x}" y="{y}" fill="{fill}" color="{detail}"/>"##
+        );
+    }
+    svg + "</g>\n"
 }
 
 pub(crate) fn role_name(role: Role) -> &'static str {

@@ -1,83 +1,24 @@
 //! Writing starts, with or without their evaluations.
 
 use std::io::{self, Write};
-use std::path::Path;
 
+use itertools::{Itertools, chain};
 use shakmaty::Color;
 
-use super::lines::{FirstMove, movetext};
-use super::{Cell, Records, VariantTag, pgn};
+use super::entries::Entry;
+use super::lines::FirstMove;
+use super::{Cell, Format, Records, VariantTag, spreadsheet};
 use crate::record::Row;
-use crate::score::ForMover;
-use crate::start::{Castling, Start, Starts};
-use crate::text::{one_line, pawns};
 
-/// A file format.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Format {
-    /// Aligned columns, for reading
-    #[default]
-    Table,
-    /// One FEN to a line
-    Fen,
-    /// One position to a line, with operations such as id and ce
-    Epd,
-    /// Portable Game Notation
-    Pgn,
-    /// Comma-separated values, with a header
-    Csv,
-    /// An array of rows
-    Json,
-    /// One JSON row to a line
-    Jsonl,
-    /// A diagram of one start
-    Svg,
-}
-
-impl Format {
-    /// Why OpenBench could not use a book of `starts` in this format under this name, if it could
-    /// not. It goes by the name alone.
-    pub fn book_name_warning(self, file_name: &str, starts: &Starts) -> Option<&'static str> {
-        let says_chess960 =
-            ["FRC", "960", "FISCHER"].iter().any(|word| file_name.to_uppercase().contains(word));
-        match self {
-            Format::Fen if !file_name.to_lowercase().contains(".epd") => {
-                Some("OpenBench and fastchess take a book only as .epd or .pgn")
-            }
-            Format::Fen | Format::Epd | Format::Pgn if !says_chess960 && starts.need_chess960() => {
-                Some(
-                    "OpenBench plays a book as Chess960 only if its name contains FRC, 960 or Fischer, and these starts need that",
-                )
-            }
-            _ => None,
-        }
-    }
-
-    /// The format that a file's name announces, also if it is packed.
-    pub fn of_path(path: &Path) -> Option<Format> {
-        let name = path.file_name()?.to_string_lossy().to_lowercase();
-        match name
-            .split('.')
-            .skip(1)
-            .filter(|extension| !super::output::PACKINGS.contains(extension))
-            .last()?
-        {
-            "txt" => Some(Format::Table),
-            "ndjson" => Some(Format::Jsonl),
-            extension => crate::text::variant_named(extension),
-        }
-    }
-}
+use crate::start::{Castling, Schedule, Start};
+use crate::text::pawns;
 
 const START_COLUMNS: &[&str] = &["id", "white", "black", "fen"];
 const ROW_COLUMNS: &[&str] = &[
     "id", "white", "black", "fen", "cp", "mate", "value", "error", "chance", "wdl", "depth",
     "nodes", "pv", "engine", "limit",
 ];
-const CSV_FORECAST_COLUMNS: &[&str] = &["forecast_white", "forecast_draw", "forecast_black"];
+const BEACON_COLUMNS: &[&str] = &["beacon", "pool_sha256"];
 const OPENING_COLUMNS: &[&str] = &["start", "start_fen", "moves"];
 const ROW_TABLE_COLUMNS: &[&str] =
     &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "forecast", "fen"];
@@ -97,7 +38,7 @@ pub struct Exporter {
     format: Format,
     castling: Castling,
     has_openings: bool,
-    has_lines: bool,
+    lines: usize,
     variant_tag: VariantTag,
 }
 
@@ -108,7 +49,7 @@ impl Exporter {
             format,
             castling,
             has_openings: false,
-            has_lines: false,
+            lines: 0,
             variant_tag: VariantTag::default(),
         }
     }
@@ -119,20 +60,20 @@ impl Exporter {
         Exporter { variant_tag, ..self }
     }
 
-    /// The same exporter, with columns for openings and for first moves. Without this, a table or
-    /// CSV has them only if its first row needs them.
+    /// The same exporter, with columns for openings and for so many first moves. Without this, a
+    /// table or CSV has them only if its first row needs them.
     #[must_use]
-    pub fn with_columns(self, has_openings: bool, has_lines: bool) -> Exporter {
-        Exporter { has_openings, has_lines, ..self }
+    pub fn with_columns(self, has_openings: bool, lines: usize) -> Exporter {
+        Exporter { has_openings, lines, ..self }
     }
 
     /// Adds the columns that the first row needs. JSON may have them in any row.
-    fn fitted_to(self, start: Option<&Start>, has_lines: bool) -> Exporter {
+    fn fitted_to(self, start: Option<&Start>, lines: usize) -> Exporter {
         let is_json = matches!(self.format, Format::Json | Format::Jsonl);
         let has_opening = start.is_some_and(|start| start.opening().is_some());
         self.with_columns(
             self.has_openings || has_opening || is_json,
-            self.has_lines || has_lines || is_json,
+            self.lines.max(lines).max(is_json.into()),
         )
     }
 
@@ -162,7 +103,7 @@ impl Exporter {
     }
 
     fn lines_cell(self, row: &Row) -> Option<Cell> {
-        self.has_lines.then(|| match self.format {
+        (self.lines > 0).then(|| match self.format {
             Format::Table | Format::Csv => row.first_moves_in_words().into(),
             _ => FirstMove::of(row)
                 .map_or(Cell::Absent, |moves| Cell::Json(serde_json::json!(moves))),
@@ -176,20 +117,37 @@ impl Exporter {
         starts: impl IntoIterator<Item = Start>,
     ) -> io::Result<()> {
         if self.is_book() {
-            return starts.into_iter().try_for_each(|start| self.write_entry(out, &start, None));
+            return starts
+                .into_iter()
+                .try_for_each(|start| self.write_entry(out, Entry::of(&start)));
         }
         let mut starts = starts.into_iter().peekable();
-        let fitted = self.fitted_to(starts.peek(), false);
-        let mut records =
-            Records::new(out, self.format, &[START_COLUMNS, fitted.opening_columns()].concat())?;
-        for start in starts {
-            records.write(
-                &self
-                    .start_cells(&start)
-                    .into_iter()
-                    .chain(fitted.opening_cells(&start))
-                    .collect::<Vec<_>>(),
-            )?;
+        let fitted = self.fitted_to(starts.peek(), 0);
+        let mut records = Records::new(out, self.format, &fitted.unevaluated_columns())?;
+        starts.try_for_each(|start| records.write(&fitted.unevaluated_cells(&start)))?;
+        records.finish().map(drop)
+    }
+
+    /// Writes starts with their rounds and any beacons, which FEN and SVG have no place for.
+    pub fn write_schedule(self, out: &mut dyn Write, schedule: &Schedule) -> io::Result<()> {
+        let mut entries = schedule.entries().iter();
+        if self.is_book() {
+            return entries.try_for_each(|entry| {
+                self.write_entry(out, Entry { scheduled: Some(entry), ..Entry::of(&entry.start) })
+            });
+        }
+        let has_beacons =
+            self.format != Format::Table && entries.clone().any(|entry| entry.beacon.is_some());
+        let fitted = self.with_columns(schedule.starts().have_openings(), 0);
+        let beacon_columns = if has_beacons { BEACON_COLUMNS } else { &[] };
+        let columns = [&["round"][..], &fitted.unevaluated_columns(), beacon_columns].concat();
+        let mut records = Records::new(out, self.format, &columns)?;
+        for entry in entries {
+            let beacon = entry.beacon.clone().map(|beacon| [beacon.text, beacon.pool_sha256]);
+            let beacon = beacon.map_or([Cell::Null, Cell::Null], |texts| texts.map(Cell::from));
+            let cells =
+                chain!([entry.round.into()], fitted.unevaluated_cells(&entry.start), beacon);
+            records.write(&cells.take(columns.len()).collect_vec())?;
         }
         records.finish().map(drop)
     }
@@ -210,23 +168,29 @@ impl Exporter {
         let mut rows = rows.into_iter().map(|row| row.map_err(io::Error::other)).peekable();
         if self.is_book() {
             return rows.try_for_each(|row| {
-                row.and_then(|row| self.write_entry(out, &row.start, Some(&row)))
+                row.and_then(|row| {
+                    self.write_entry(out, Entry { row: Some(&row), ..Entry::of(&row.start) })
+                })
             });
         }
         let is_table = self.format == Format::Table;
         let first = rows.peek().and_then(|row| row.as_ref().ok());
-        let fitted = self
-            .fitted_to(first.map(|row| &row.start), first.is_some_and(|row| row.lines.is_some()));
+        let lines = first.and_then(|row| row.lines.as_ref()).map_or(0, Vec::len);
+        let fitted = self.fitted_to(first.map(|row| &row.start), lines);
+        let names = |columns: &[&str]| columns.iter().copied().map(String::from).collect_vec();
         let mut columns = match self.format {
-            Format::Table => ROW_TABLE_COLUMNS.to_vec(),
-            Format::Csv => [ROW_COLUMNS, CSV_FORECAST_COLUMNS].concat(),
-            _ => [ROW_COLUMNS, &["forecast"]].concat(),
+            Format::Table => names(ROW_TABLE_COLUMNS),
+            Format::Csv => {
+                chain(names(ROW_COLUMNS), spreadsheet::row_columns(fitted.lines)).collect()
+            }
+            _ => names(&[ROW_COLUMNS, &["forecast"]].concat()),
         };
-        columns.extend(fitted.opening_columns().iter().chain(fitted.has_lines.then_some(&"lines")));
-        let mut records = Records::new(out, self.format, &columns)?;
+        columns.extend(names(fitted.opening_columns()));
+        columns.extend((fitted.lines > 0).then(|| "lines".into()));
+        let mut records = Records::with_names(out, self.format, columns)?;
         for row in rows {
             let row = row?;
-            let mut cells = if is_table { self.table_cells(&row) } else { self.row_cells(&row) };
+            let mut cells = if is_table { self.table_cells(&row) } else { fitted.row_cells(&row) };
             cells.extend(
                 fitted.opening_cells(&row.start).into_iter().chain(fitted.lines_cell(&row)),
             );
@@ -242,6 +206,17 @@ impl Exporter {
     fn start_cells(self, start: &Start) -> [Cell; 4] {
         let [white, black] = Color::ALL.map(|side| start.number(side).into());
         [start.id().into(), white, black, start.fen(self.castling).into()]
+    }
+
+    fn unevaluated_columns(self) -> Vec<&'static str> {
+        let ranks = if self.format == Format::Csv { &spreadsheet::RANK_COLUMNS[..] } else { &[] };
+        [START_COLUMNS, ranks, self.opening_columns()].concat()
+    }
+
+    fn unevaluated_cells(self, start: &Start) -> Vec<Cell> {
+        let ranks = (self.format == Format::Csv).then(|| spreadsheet::rank_cells(start));
+        chain!(self.start_cells(start), ranks.into_iter().flatten(), self.opening_cells(start))
+            .collect()
     }
 
     fn row_cells(self, row: &Row) -> Vec<Cell> {
@@ -262,14 +237,11 @@ impl Exporter {
             row.engine.to_string().into(),
             row.limit.to_string().into(),
         ];
-        let shares = row.forecast.map(|forecast| [forecast.white, forecast.draw, forecast.black]);
-        let forecast = match self.format {
-            Format::Csv => {
-                (0..3).map(|result| shares.map(|shares| shares[result]).into()).collect()
-            }
+        let further = match self.format {
+            Format::Csv => spreadsheet::row_cells(row, self.lines).collect(),
             _ => vec![Cell::Json(serde_json::json!(row.forecast))],
         };
-        self.start_cells(&row.start).into_iter().chain(rest).chain(forecast).collect()
+        chain!(self.start_cells(&row.start), rest, further).collect()
     }
 
     fn table_cells(self, row: &Row) -> Vec<Cell> {
@@ -297,64 +269,7 @@ impl Exporter {
         ]
     }
 
-    fn write_entry(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
-        match self.format {
-            Format::Epd => self.write_epd(out, start, row),
-            Format::Pgn => self.write_pgn(out, start, row),
-            Format::Svg => out.write_all(super::diagram::svg(start).as_bytes()),
-            _ => writeln!(out, "{}", start.fen(self.castling)),
-        }
-    }
-
-    fn write_epd(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
-        let fen = start.fen(self.castling);
-        let mut fields = fen.rsplitn(3, ' ');
-        let [fullmoves, halfmoves, position] = [(); 3].map(|()| fields.next().unwrap_or_default());
-        out.write_all(position.as_bytes())?;
-        // The standard wants operations in ASCII order.
-        if let Some(Row { evaluation, .. }) = row {
-            write!(out, " acd {}; acn {};", evaluation.depth(), evaluation.nodes())?;
-            // A mated side would get -32767, which the standard keeps for illegal positions.
-            if evaluation.score().mate() != Some(0) {
-                write!(
-                    out,
-                    " ce {};",
-                    ForMover::from_white(evaluation.score(), start.turn()).centipawns()
-                )?;
-            }
-        }
-        if (halfmoves, fullmoves) != ("0", "1") {
-            write!(out, " fmvn {fullmoves}; hmvc {halfmoves};")?;
-        }
-        writeln!(
-            out,
-            " id \"{}\";",
-            one_line(&start.id()).replace('\\', "\\\\").replace('"', "\\\"")
-        )
-    }
-
-    fn write_pgn(self, out: &mut dyn Write, start: &Start, row: Option<&Row>) -> io::Result<()> {
-        let (first, moves) = start.with_moves();
-        let mut tags = vec![("Event", format!("Starting Position {}", first.id()))];
-        let unknown = [
-            ("Site", "?"),
-            ("Date", "????.??.??"),
-            ("Round", "?"),
-            ("White", "?"),
-            ("Black", "?"),
-            ("Result", "*"),
-        ];
-        tags.extend(unknown.map(|(name, value)| (name, value.to_owned())));
-        tags.extend(pgn::start_tags(first, self.castling, self.variant_tag));
-        if let Some(row) = row {
-            let value =
-                row.evaluation.value().map_or_else(|| row.evaluation.score().to_string(), pawns);
-            tags.extend([
-                ("Annotator", format!("{} at {}", row.engine, row.limit)),
-                ("Evaluation", value),
-            ]);
-            tags.extend(row.forecast.map(|forecast| ("Forecast", forecast.to_string())));
-        }
-        pgn::write_game(out, &tags, movetext(first, moves), "*")
+    fn write_entry(self, out: &mut dyn Write, entry: Entry<'_>) -> io::Result<()> {
+        entry.write(out, self.format, self.castling, self.variant_tag)
     }
 }

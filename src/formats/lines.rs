@@ -41,14 +41,25 @@ pub(crate) fn movetext<'a>(
     text
 }
 
+fn first_in_san(start: &Start, line: &[UciMove]) -> Option<String> {
+    let position = start.position();
+    let played = line.first()?.to_move(&position).ok()?;
+    Some(SanPlus::from_move(position, played).to_string())
+}
+
 impl Row {
+    /// The engine's move in SAN, if there is one to make.
+    pub fn best_move_in_san(&self) -> Option<String> {
+        first_in_san(&self.start, self.evaluation.pv())
+    }
+
     /// The engine's line in numbered SAN, up to `plies` long.
     pub fn line_in_san(&self, plies: usize) -> String {
         movetext(&self.start, self.evaluation.pv().iter().take(plies)).into_line()
     }
 
     /// Its best first moves with their scores: `e4 +0.35, d4 +0.31`.
-    pub(super) fn first_moves_in_words(&self) -> Option<String> {
+    pub(crate) fn first_moves_in_words(&self) -> Option<String> {
         Some(
             self.lines
                 .as_ref()?
@@ -62,9 +73,7 @@ impl Row {
 impl Line {
     /// Its first move from `start`, in SAN.
     pub fn first_in_san(&self, start: &Start) -> String {
-        let position = start.position();
-        let played = self.pv.first().and_then(|step| step.to_move(&position).ok());
-        played.map(|played| SanPlus::from_move(position, played).to_string()).unwrap_or_default()
+        first_in_san(start, &self.pv).unwrap_or_default()
     }
 
     /// Its moves from `start` in numbered SAN, up to `plies` long.

@@ -2,7 +2,10 @@
 
 mod batches;
 pub(crate) mod diagram;
+mod entries;
 mod export;
+mod format;
+pub(crate) mod html;
 pub(crate) mod input;
 mod lines;
 mod output;
@@ -10,8 +13,10 @@ mod paths;
 pub(crate) mod pgn;
 mod read;
 mod records;
+mod spreadsheet;
 
-pub use export::{Exporter, Format};
+pub use export::Exporter;
+pub use format::Format;
 pub(crate) use lines::movetext;
 pub use output::Output;
 #[cfg(feature = "cli")]
@@ -21,5 +26,5 @@ pub(crate) use paths::FileId;
 pub use pgn::VariantTag;
 #[cfg(feature = "cli")]
 pub(crate) use pgn::holds_played_games;
-pub use read::{ReadError, ReadOptions, read_starts, read_starts_with};
+pub use read::{ReadError, ReadOptions, StartFile, read_starts};
 pub(crate) use records::{Cell, Records};

@@ -85,7 +85,7 @@ impl fmt::Display for Cell {
 /// Writes rows under fixed column names. Formats that hold no rows are written as a table, which
 /// has no heading if there are no names.
 pub(crate) struct Records<W: Write> {
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     sink: Sink<W>,
 }
 
@@ -105,25 +105,30 @@ fn io_error(error: csv::Error) -> io::Error {
 }
 
 impl<W: Write> Records<W> {
-    pub(crate) fn new(out: W, format: Format, columns: &[&'static str]) -> io::Result<Records<W>> {
+    pub(crate) fn new(out: W, format: Format, columns: &[&str]) -> io::Result<Records<W>> {
+        Records::with_names(out, format, columns.iter().map(|&name| name.into()).collect())
+    }
+
+    pub(super) fn with_names(
+        out: W,
+        format: Format,
+        columns: Vec<String>,
+    ) -> io::Result<Records<W>> {
         let sink = match format {
             Format::Csv => {
                 let mut csv = csv::Writer::from_writer(out);
-                csv.write_record(columns).map_err(io_error)?;
+                csv.write_record(&columns).map_err(io_error)?;
                 Sink::Csv(Box::new(csv))
             }
             Format::Json => Sink::Json { out, is_empty: true },
             Format::Jsonl => Sink::Jsonl(out),
             _ => Sink::Table {
                 out,
-                waiting: Vec::from_iter(
-                    (!columns.is_empty())
-                        .then(|| columns.iter().map(|&name| name.into()).collect()),
-                ),
+                waiting: Vec::from_iter((!columns.is_empty()).then(|| columns.clone())),
                 widths: None,
             },
         };
-        Ok(Records { columns: columns.to_vec(), sink })
+        Ok(Records { columns, sink })
     }
 
     pub(crate) fn write(&mut self, cells: &[Cell]) -> io::Result<()> {

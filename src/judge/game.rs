@@ -35,8 +35,11 @@ pub struct Verdict {
     pub recorded: Outcome,
     /// The first ply at which a position stood for the third time.
     pub threefold_ply: Option<u32>,
-    /// Whether it began from one of the assigned starts, if there are any.
+    /// Whether it began from one of the assigned starts, if there are any. Under a schedule that
+    /// must be one of its own round.
     pub assigned: Option<bool>,
+    /// Under a schedule, the round that has its start.
+    pub start_round: Option<u32>,
     /// The game's `Round` tag, if it has one.
     pub round: Option<String>,
     /// The forfeit, bye or arbiter's decision that stands in place of any rule. If its points are
@@ -133,6 +136,7 @@ pub(super) fn verdict(
         recorded,
         threefold_ply: replay.threefold_ply,
         assigned: None,
+        start_round: None,
         round: game.tags.get("Round").map(str::to_owned),
         award,
         by_tables: false,
@@ -217,6 +221,14 @@ impl Verdict {
             None => format!("{stop}, but no table has the position, so the draw stands"),
         });
     }
+
+    /// What is wrong with its start, if it was not assigned.
+    pub fn wrong_start(&self) -> Option<String> {
+        let whose = self.start_round.map(|round| format!(": it is that of round {round}"));
+        let whose = whose.unwrap_or_default();
+        (self.assigned == Some(false)).then(|| format!("start {} not assigned{whose}", self.start))
+    }
+
     /// The name of its reason, or `tablebase` or `recorded`.
     pub fn reason_name(&self) -> &'static str {
         self.reason.map_or(if self.by_tables { "tablebase" } else { "recorded" }, Reason::name)

@@ -10,7 +10,7 @@ use super::game::{Verdict, verdict};
 use crate::formats::ReadError;
 use crate::formats::pgn::{GameText, PgnSource};
 use crate::rules::Rules;
-use crate::start::Starts;
+use crate::start::{Schedule, Starts};
 use crate::stats::Standings;
 use crate::tablebase::Tables;
 
@@ -33,6 +33,8 @@ pub struct Totals {
     pub changed: u64,
     /// Those that began from a start that was not assigned.
     pub unassigned: u64,
+    /// Those that a schedule could check only against all its rounds, since they name none.
+    pub without_round: u64,
     /// Those that could not be replayed, and have no score.
     pub unscored: u64,
     /// The players' points.
@@ -104,6 +106,13 @@ impl Judge {
     #[must_use]
     pub fn with_assigned(self, starts: &Starts) -> Judge {
         Judge { assigned: Some(Assigned::new(starts)), ..self }
+    }
+
+    /// The same judge, which also checks each game against the starts of the round in its `Round`
+    /// tag.
+    #[must_use]
+    pub fn with_schedule(self, schedule: &Schedule) -> Judge {
+        Judge { assigned: Some(Assigned::by_round(schedule)), ..self }
     }
 
     /// The same judge, for whom a move that cannot be read or played leaves the recorded result
@@ -185,11 +194,11 @@ impl Judge {
         totals.games += 1;
         let Some(verdict) = verdict else { return totals.unscored += 1 };
         verdict.consult(&self.tables, self.rules);
-        verdict.assigned = self
-            .assigned
-            .as_ref()
-            .filter(|_| verdict.award.is_none() || verdict.ply > 0)
-            .map(|assigned| assigned.allows(&verdict.start, text));
+        if let Some(assigned) = &self.assigned
+            && (verdict.award.is_none() || verdict.ply > 0)
+        {
+            totals.without_round += u64::from(!assigned.check(verdict, text));
+        }
         totals.changed += u64::from(verdict.is_changed());
         totals.unassigned += u64::from(verdict.assigned == Some(false));
         let players = ByColor { white: &*verdict.white, black: &verdict.black };

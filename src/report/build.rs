@@ -1,12 +1,15 @@
 //! Gathering what a report shows: the starts, their values and a match.
 
-use super::content::{Content, Report};
+use super::content::{Content, Evaluations, Report};
+use super::played::{Played, RealResults};
 use crate::band::Band;
-use crate::evaluate::{EvaluateError, Origin, Source, SourceError};
+use crate::evaluate::{EvaluateError, Opened, Origin, Source, SourceError};
 use crate::play::MatchRecord;
+use crate::results::{GameFilter, GameResults};
 use crate::rules::Rules;
 use crate::start::Starts;
 use crate::store::StoreError;
+use crate::text::counted;
 
 /// What to report on. Begin with [`ReportConfig::new`], and set the fields that should differ.
 #[derive(Debug, Clone)]
@@ -18,12 +21,18 @@ pub struct ReportConfig {
     pub starts_name: String,
     /// They are only a default, which gives way to the starts of a match.
     pub starts_are_default: bool,
+    /// They are a sample, or otherwise not all that the name stands for.
+    pub starts_are_part: bool,
     /// Where their values come from, and the store of matches. No engine searches.
     pub source: Source,
     /// The match to show; by default the latest from the same starts.
     pub match_id: Option<i64>,
     /// The band that the page opens with.
     pub band: Band,
+    /// It opens with every start instead.
+    pub opens_with_all: bool,
+    /// Games to set beside the forecast, and a name for them.
+    pub games: Option<(String, GameResults)>,
     /// The rules for the handout; by default the match's, or else the standard ones.
     pub rules: Option<Rules>,
     /// The heading; by default it names the starts.
@@ -59,9 +68,12 @@ impl ReportConfig {
             starts,
             starts_name: starts_name.to_owned(),
             starts_are_default: false,
+            starts_are_part: false,
             source: Source::new(Origin::Known),
             match_id: None,
             band: Band::FRACTAL,
+            opens_with_all: false,
+            games: None,
             rules: None,
             title: None,
         }
@@ -107,40 +119,65 @@ impl Report {
     ///
     /// If a run, limit or match that was asked for is not there, or nothing at all is known.
     pub async fn build(config: &ReportConfig) -> Result<Report, ReportError> {
-        let played = config.find_match()?;
-        let summary = played.as_ref().map(MatchRecord::summary);
-        let match_starts: Starts = summary
-            .iter()
-            .flat_map(|summary| &summary.by_start)
-            .map(|results| results.start.clone())
-            .collect();
-        let plan = played.as_ref().map(MatchRecord::plan);
-        let (starts, name) = match plan
+        let played = config.find_match()?.map(|record| (record.summary(), record));
+        let by_start = played.iter().flat_map(|(summary, _)| &summary.by_start);
+        let match_starts: Starts = by_start.map(|results| results.start.clone()).collect();
+        let plan = played.as_ref().map(|(_, record)| record.plan());
+        let (starts, name, is_part) = match plan
             .filter(|plan| config.starts_are_default && !plan.conditions.has_starts(&config.starts))
         {
-            Some(plan) => (&match_starts, &plan.starts_name),
-            None => (&config.starts, &config.starts_name),
+            // A plan does not say whether its starts were a sample.
+            Some(plan) => (&match_starts, &plan.starts_name, true),
+            None => (&config.starts, &config.starts_name, config.starts_are_part),
         };
         let rules = config.rules.or(plan.map(|plan| plan.conditions.rules)).unwrap_or_default();
-        let mut content =
-            Content::new(config.title.clone().unwrap_or(format!("Starts of {name}")), rules);
+        let mut content = Content::new(rules);
 
-        let (mut values, mut run) = (Vec::new(), None);
-        match config.source.open_known(starts).await? {
-            Some(mut opened) => {
-                let results = opened.evaluator.evaluate(starts, opened.limit).await?;
-                content.add_evaluations(&results, starts.len(), config.band)?;
-                let measures =
-                    opened.evaluator.store().measures(results.settings(), &match_starts)?;
-                (values, run) =
-                    (measures.into_iter().map(|measure| measure?.value).collect(), opened.run);
-            }
-            None if summary.is_none() => return Err(ReportError::NothingKnown),
-            None => {}
+        let (mut opened, mut shown) = (config.source.open_known(starts).await?, starts.len());
+        let mut values = Vec::new();
+        if let Some(Opened { evaluator, limit, .. }) = &mut opened {
+            let results = evaluator.evaluate(starts, *limit).await?;
+            let band = Some(config.band).filter(|_| !config.opens_with_all);
+            content.evaluations = Some(Evaluations::new(evaluator, &results, starts.len(), band)?);
+            let measures = evaluator.store().measures(results.settings(), &match_starts)?;
+            values = measures.into_iter().map(|measure| measure?.value).collect();
+            shown = results.len();
         }
-        if let Some(summary) = summary {
-            content.add_match(summary, values);
+        content.title =
+            config.title.clone().unwrap_or_else(|| match is_part || shown < starts.len() {
+                true => format!("{} of {name}", counted(shown, "start")),
+                false => format!("Starts of {name}"),
+            });
+        if let Some((summary, record)) = played {
+            let mut games = GameResults::new(GameFilter::default());
+            games.read_match(&record)?;
+            let name = format!("match {}", record.id().unwrap_or_default());
+            content.results.push(real_results(name, &games, opened.as_mut()).await?);
+            content.played = Some(Played::new(&record, summary, &values));
         }
-        Ok(Report { content, run })
+        if let Some((name, games)) = &config.games {
+            // These games may come from starts that another run has.
+            let mut own = match games.open_source(&config.source.known()).await {
+                Err(SourceError::NotStored | SourceError::NotInAtlas) => None,
+                own => Some(own?),
+            };
+            content.results.push(real_results(name.clone(), games, own.as_mut()).await?);
+        }
+        if opened.is_none() && content.played.is_none() {
+            return Err(ReportError::NothingKnown);
+        }
+        Ok(Report { content, run: opened.and_then(|opened| opened.run) })
     }
+}
+
+async fn real_results(
+    name: String,
+    games: &GameResults,
+    opened: Option<&mut Opened>,
+) -> Result<RealResults, EvaluateError> {
+    let valued = match opened {
+        Some(opened) => Some(games.valued(opened).await?),
+        None => None,
+    };
+    Ok(RealResults::new(name, games, valued.as_ref()))
 }

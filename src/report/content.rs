@@ -8,27 +8,36 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::patterns::Patterns;
+use super::played::{Played, RealResults};
 use super::starts::Listing;
-use crate::band::{Band, Side};
-use crate::evaluate::{ChosenRun, Results};
-use crate::formats::diagram;
-use crate::play::Summary;
-use crate::rules::{Rules, Stalemate};
+use crate::band::Band;
+use crate::evaluate::{ChosenRun, Evaluator, Results};
+use crate::formats::{diagram, html};
+use crate::handout;
+use crate::rules::Rules;
 use crate::store::StoreError;
 
 /// The parts of the script in order. They share one scope.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 12] = [
     include_str!("page/data.js"),
     include_str!("page/elements.js"),
+    include_str!("page/state.js"),
+    include_str!("page/search.js"),
     include_str!("page/table.js"),
-    include_str!("page/handout.js"),
-    include_str!("page/outlook.js"),
+    include_str!("page/download.js"),
+    include_str!("page/print.js"),
+    include_str!("page/chart.js"),
     include_str!("page/band.js"),
     include_str!("page/patterns.js"),
+    include_str!("page/results.js"),
     include_str!("page/match.js"),
 ];
-/// More points than this only blacken a plot.
-const MOST_MATCH_STARTS: usize = 2000;
+const STYLES: [&str; 4] = [
+    include_str!("page/style.css"),
+    include_str!("page/charts.css"),
+    include_str!("page/table.css"),
+    include_str!("page/print.css"),
+];
 
 /// A page that is ready to be written.
 pub struct Report {
@@ -39,15 +48,17 @@ pub struct Report {
 /// The JSON in the page.
 #[derive(Serialize)]
 pub(super) struct Content {
-    title: String,
+    pub title: String,
     rules: Vec<&'static str>,
-    evaluations: Option<Evaluations>,
+    castling_rule: &'static str,
+    pub evaluations: Option<Evaluations>,
+    pub results: Vec<RealResults>,
     #[serde(rename = "match")]
-    played: Option<Played>,
+    pub played: Option<Played>,
 }
 
 #[derive(Serialize)]
-struct Evaluations {
+pub(super) struct Evaluations {
     source: String,
     /// How many starts were asked about, evaluated or not.
     asked: usize,
@@ -61,21 +72,13 @@ struct Evaluations {
     patterns: Patterns,
 }
 
-/// The favoured side's advantage in centipawns; `None` for an open end.
+/// A band as the page's fields hold it. Without ends it holds every start.
 #[derive(Serialize)]
 struct InitialBand {
-    low: Option<f64>,
-    high: Option<f64>,
+    from: String,
+    to: String,
+    unit: &'static str,
     side: String,
-}
-
-#[derive(Serialize)]
-struct Played {
-    #[serde(flatten)]
-    summary: Summary,
-    /// The value of each of the summary's starts, where it is known.
-    values: Vec<Option<i32>>,
-    starts_left_out: usize,
 }
 
 impl Report {
@@ -89,6 +92,11 @@ impl Report {
         self.content.evaluations.as_ref()?.scale_warning.as_deref()
     }
 
+    /// The number of the match that it shows, if it shows one.
+    pub fn match_id(&self) -> Option<i64> {
+        self.content.played.as_ref()?.id
+    }
+
     /// Writes the page.
     ///
     /// # Errors
@@ -96,95 +104,53 @@ impl Report {
     /// If writing fails.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let content = &self.content;
-        let trusted = |text: String| minijinja::Value::from_safe_string(text);
         let context = minijinja::context! {
             title => content.title.as_str(),
             has_evaluations => content.evaluations.is_some(),
+            has_results => !content.results.is_empty(),
             has_match => content.played.is_some(),
-            // Inside a script element only `<` can end the text or begin markup.
-            data => trusted(serde_json::to_string(content)?.replace('<', "\\u003c")),
-            style => trusted(include_str!("page/style.css").into()),
-            pieces => trusted(diagram::PIECES.into()),
-            script => trusted(SCRIPTS.concat()),
+            data => html::embedded(content)?,
+            style => html::trusted(STYLES.concat()),
+            definitions => html::trusted(diagram::definitions()),
+            script => html::trusted(SCRIPTS.concat()),
         };
-        // The name's extension turns escaping on.
-        let page = minijinja::Environment::new().render_named_str(
-            "page.html",
-            include_str!("page/page.html"),
-            context,
-        );
-        out.write_all(page.map_err(io::Error::other)?.as_bytes())
+        html::write(out, include_str!("page/page.html"), context)
     }
 }
 
 impl Content {
-    pub(super) fn new(title: String, rules: Rules) -> Content {
-        Content { title, rules: describe(rules), evaluations: None, played: None }
+    pub(super) fn new(rules: Rules) -> Content {
+        Content {
+            title: String::new(),
+            rules: handout::in_words(rules),
+            castling_rule: handout::CASTLING,
+            evaluations: None,
+            results: Vec::new(),
+            played: None,
+        }
     }
+}
 
-    /// Adds the `results` that are known of `asked` starts.
-    pub(super) fn add_evaluations(
-        &mut self,
+impl Evaluations {
+    /// The `results` are those known of `asked` starts.
+    pub(super) fn new(
+        evaluator: &Evaluator,
         results: &Results,
         asked: usize,
-        band: Band,
-    ) -> Result<(), StoreError> {
-        let side = band.side();
-        let examples = if band.needs_win_chances() { results.measures()? } else { Vec::new() };
-        let one_sided = band
-            .favouring(if side == Side::Black { Side::Black } else { Side::White })
-            .window(examples.iter());
-        let (low, high) = one_sided.0[0].clone().into_inner();
-        let [low, high] = if side == Side::Black { [-high, -low] } else { [low, high] }
-            .map(|end| end.is_finite().then_some(end));
-
-        self.evaluations = Some(Evaluations {
+        band: Option<Band>,
+    ) -> Result<Evaluations, StoreError> {
+        let [from, to] = band.map(Band::ends).unwrap_or_default();
+        let unit = if band.is_some_and(Band::needs_win_chances) { "percent" } else { "pawns" };
+        let side = band.map(Band::side).unwrap_or_default().to_string();
+        Ok(Evaluations {
             source: results.settings().to_string(),
             asked,
             error: results.typical_error()?,
             players: results.model().players().to_owned(),
             scale_warning: results.scale_warning(),
-            band: InitialBand { low, high, side: side.to_string() },
-            listing: Listing::new(results, &band.window(examples.iter()))?,
+            band: InitialBand { from, to, unit, side },
+            listing: Listing::new(evaluator, results, asked, band)?,
             patterns: Patterns::new(results),
-        });
-        Ok(())
+        })
     }
-
-    /// `values` go with the summary's starts.
-    pub(super) fn add_match(&mut self, mut summary: Summary, mut values: Vec<Option<i32>>) {
-        let starts_left_out = summary.by_start.len().saturating_sub(MOST_MATCH_STARTS);
-        summary.by_start.truncate(MOST_MATCH_STARTS);
-        values.resize(summary.by_start.len(), None);
-        self.played = Some(Played { summary, values, starts_left_out });
-    }
-}
-
-/// The rules, as a handout states them to players.
-fn describe(rules: Rules) -> Vec<&'static str> {
-    let mut lines = if rules.is_extreme() {
-        vec![
-            "Extreme rules. Checkmate wins.",
-            match rules.stalemate {
-                Stalemate::Stronger => {
-                    "Stalemate wins for the side that gives it, unless that side is behind in material (pawn 1, knight 3, bishop 3, rook 5, queen 9), when it is a draw."
-                }
-                Stalemate::Deliverer => "Stalemate wins for the side that gives it.",
-            },
-            "A king and one knight or bishop win against a bare king once the piece has survived three moves by each side.",
-            "Two bare kings, threefold repetition and the fifty-move rule draw.",
-        ]
-    } else {
-        vec![
-            "Standard rules. Checkmate wins. Stalemate, insufficient material, threefold repetition and the fifty-move rule draw.",
-        ]
-    };
-    lines.extend(
-        rules
-            .armageddon
-            .then_some("Armageddon: every draw, whatever its cause, counts as a win for Black."),
-    );
-    lines
-        .push("Where castling is allowed, king and rook end on g and f, or on c and d, wherever they began.");
-    lines
 }

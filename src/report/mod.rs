@@ -18,7 +18,10 @@
 
 mod build;
 mod content;
+mod details;
+mod heat_map;
 mod patterns;
+mod played;
 mod starts;
 
 pub use build::{ReportConfig, ReportError};

@@ -1,20 +1,16 @@
 //! What the values of a set have in common: by rank, and by where the pieces stand.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::Serialize;
-use shakmaty::{Color, Piece, Position, Square};
+use shakmaty::{Board, Color, Position, Role, Square};
 
+use super::heat_map::HeatMap;
 use crate::evaluate::Results;
 use crate::formats::diagram::role_name;
-use crate::start::BackRank;
+use crate::start::{BackRank, Start};
 
-/// Beyond this, neighbouring ranks share a row or column.
-const MOST_LINES: usize = 40;
-/// A rank's own mean orders it only if it rests on this many starts; fewer would draw a slope out
-/// of noise.
-const STARTS_TO_ORDER_BY: usize = 6;
 const FEWEST_FOR_PLACEMENT: usize = 3;
 
 #[derive(Serialize)]
@@ -29,163 +25,147 @@ pub(super) struct Patterns {
 }
 
 #[derive(Serialize)]
-struct HeatMap {
-    /// The label of each row.
-    white: Vec<String>,
-    black: Vec<String>,
-    grouped: bool,
-    by_strength: bool,
-    /// Mean values, row by row.
-    cells: Vec<Vec<Option<i32>>>,
-}
-
-#[derive(Serialize)]
 struct Placement {
     side: &'static str,
     piece: &'static str,
     square: String,
     starts: usize,
-    /// How far the mean of these starts lies above that of all.
+    /// How far the mean of the samples that have it lies above that of all.
     effect: f64,
-    /// Two standard errors of that.
+    /// Two standard deviations of that, if samples had it by chance.
     noise: f64,
 }
 
-#[derive(Default, Clone, Copy)]
-struct Mean {
-    sum: i64,
-    count: usize,
-}
-
-impl Mean {
-    fn add(&mut self, value: i32) {
-        self.sum += i64::from(value);
-        self.count += 1;
-    }
-
-    fn get(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum as f64 / self.count as f64)
-    }
+/// One piece of evidence on one side's pieces. Starts that share a back rank share its strength, so
+/// together they are only one.
+struct Sample {
+    board: Board,
+    starts: usize,
+    value: f64,
 }
 
 impl Patterns {
     pub(super) fn new(results: &Results) -> Patterns {
         let starts = results.starts();
         let valued = || {
-            starts
-                .iter()
-                .zip(&results.entries)
-                .filter_map(|(start, entry)| Some((start, entry.value?)))
+            starts.iter().zip(results.values()).filter_map(|(start, value)| Some((start, value?)))
         };
-        let mut all = Mean::default();
-        let mut squares = vec![[[Mean::default(); 64]; 6]; 2];
-        for (start, value) in valued() {
-            all.add(value);
-            for (square, piece) in start.position().board().iter() {
-                squares[piece.color as usize][piece.role as usize - 1][usize::from(square)]
-                    .add(value);
-            }
-        }
-        let mean = all.get().unwrap_or_default();
-        let variance = valued().map(|(_, value)| (f64::from(value) - mean).powi(2)).sum::<f64>()
-            / all.count.max(1) as f64;
         let pairs: Option<Vec<_>> =
             valued().map(|(start, value)| Some((start.ranks()?, value))).collect();
         let mirrored = pairs
             .as_ref()
             .is_some_and(|pairs| pairs.iter().all(|((white, black), _)| white == black));
-
-        let placement = |(piece, square): (Piece, Square)| {
-            let here = squares[piece.color as usize][piece.role as usize - 1][usize::from(square)];
-            let tells = (FEWEST_FOR_PLACEMENT..all.count).contains(&here.count)
-                && !(mirrored && piece.color.is_black());
-            Some(Placement {
-                side: piece.color.fold_wb("white", "black"),
-                piece: role_name(piece.role),
-                square: square.to_string(),
-                starts: here.count,
-                effect: here.get().filter(|_| tells)? - mean,
-                noise: 2.0 * (variance * (1.0 / here.count as f64 - 1.0 / all.count as f64)).sqrt(),
-            })
+        let of_side = |side: Color| match &pairs {
+            Some(pairs) => placements(side, by_rank(pairs, side)),
+            None => placements(
+                side,
+                valued().map(|(start, value)| Sample {
+                    board: board(&start),
+                    starts: 1,
+                    value: value.into(),
+                }),
+            ),
         };
-        let pieces = Color::ALL
-            .into_iter()
-            .cartesian_product(shakmaty::Role::ALL)
-            .map(|(color, role)| role.of(color));
-        let placements = pieces.cartesian_product(Square::ALL).filter_map(placement).collect();
+        let sides = Color::ALL.into_iter().filter(|side| side.is_white() || !mirrored);
+        let values = results.values().flatten();
+        let (sum, count) =
+            values.fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
         Patterns {
             heat_map: pairs.as_deref().and_then(HeatMap::new),
-            mean,
+            mean: sum / f64::max(count, 1.0),
             mirrored,
             back_ranks: pairs.is_some(),
-            placements,
+            placements: sides.flat_map(of_side).collect(),
         }
     }
 }
 
-type Pairs = [((BackRank, BackRank), i32)];
-
-/// One side's ranks, and the row or column of each.
-struct Axis {
-    lines: HashMap<BackRank, usize>,
-    labels: Vec<String>,
-    by_strength: bool,
+fn board(start: &Start) -> Board {
+    start.position().board().clone()
 }
 
-impl Axis {
-    fn new(pairs: &Pairs, side: Color) -> Axis {
-        let mut means: HashMap<BackRank, Mean> = HashMap::new();
-        for &((white, black), value) in pairs {
-            means.entry(side.fold_wb(white, black)).or_default().add(side.fold_wb(value, -value));
-        }
-        let by_strength = pairs.len() >= STARTS_TO_ORDER_BY * means.len();
-        let weakness = |rank: &BackRank| {
-            means[rank].get().filter(|_| by_strength).map(|mean| (-100.0 * mean) as i64)
-        };
-        let ranks = means
-            .keys()
-            .copied()
-            .sorted_by_key(|rank| (weakness(rank), rank.number(), *rank))
-            .collect_vec();
-        let groups = ranks.chunks(ranks.len().div_ceil(MOST_LINES).max(1));
-        let label = |group: &[BackRank]| {
-            if group.len() > 1 {
-                format!("{} +{}", group[0], group.len() - 1)
-            } else {
-                group[0].to_string()
-            }
-        };
-        let lines = groups
-            .clone()
-            .zip(0..)
-            .flat_map(|(group, line)| group.iter().map(move |&rank| (rank, line)))
-            .collect();
-        Axis { lines, labels: groups.map(label).collect(), by_strength }
+fn by_rank(pairs: &[((BackRank, BackRank), i32)], side: Color) -> impl Iterator<Item = Sample> {
+    let mut totals: BTreeMap<BackRank, (usize, f64)> = BTreeMap::new();
+    for &((white, black), value) in pairs {
+        let total = totals.entry(side.fold_wb(white, black)).or_default();
+        *total = (total.0 + 1, total.1 + f64::from(value));
+    }
+    totals.into_iter().map(|(rank, (starts, sum))| Sample {
+        board: board(&Start::from_ranks(rank, rank)),
+        starts,
+        value: sum / starts as f64,
+    })
+}
+
+#[derive(Default, Clone, Copy)]
+struct Sums {
+    samples: f64,
+    starts: usize,
+    values: f64,
+    squares: f64,
+}
+
+impl Sums {
+    fn add(&mut self, sample: &Sample) {
+        self.samples += 1.0;
+        self.starts += sample.starts;
+        self.values += sample.value;
+        self.squares += sample.value.powi(2);
     }
 }
 
-impl HeatMap {
-    /// `None` where each rank meets only one other, as in Chess960.
-    fn new(pairs: &Pairs) -> Option<HeatMap> {
-        let (rows, columns) = (Axis::new(pairs, Color::White), Axis::new(pairs, Color::Black));
-        if pairs.len() <= rows.lines.len().max(columns.lines.len()) {
-            return None;
+fn placements(side: Color, samples: impl Iterator<Item = Sample>) -> Vec<Placement> {
+    let (mut all, mut places) = (Sums::default(), [[Sums::default(); 64]; 6]);
+    for sample in samples {
+        all.add(&sample);
+        for (square, piece) in sample.board.iter().filter(|(_, piece)| piece.color == side) {
+            places[piece.role as usize - 1][usize::from(square)].add(&sample);
         }
-        let mut cells = vec![vec![Mean::default(); columns.labels.len()]; rows.labels.len()];
-        for ((white, black), value) in pairs {
-            cells[rows.lines[white]][columns.lines[black]].add(*value);
-        }
-        Some(HeatMap {
-            grouped: rows.lines.len().max(columns.lines.len()) > MOST_LINES,
-            by_strength: rows.by_strength && columns.by_strength,
-            cells: cells
-                .iter()
-                .map(|row| {
-                    row.iter().map(|cell| cell.get().map(|mean| mean.round() as i32)).collect()
-                })
-                .collect(),
-            white: rows.labels,
-            black: columns.labels,
+    }
+    let mean = all.values / all.samples;
+    let variance = ((all.squares - mean * all.values) / (all.samples - 1.0)).max(0.0);
+    let placement = |(role, square): (Role, Square)| {
+        let here = places[role as usize - 1][usize::from(square)];
+        (FEWEST_FOR_PLACEMENT..all.starts).contains(&here.starts).then(|| Placement {
+            side: side.fold_wb("white", "black"),
+            piece: role_name(role),
+            square: square.to_string(),
+            starts: here.starts,
+            effect: here.values / here.samples - mean,
+            noise: 2.0 * (variance * (here.samples.recip() - all.samples.recip())).sqrt(),
         })
+    };
+    Role::ALL.into_iter().cartesian_product(Square::ALL).filter_map(placement).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seed::Seed;
+    use crate::start::Set;
+
+    /// How many of White's placements are beyond their noise, and how many there are.
+    fn beyond_chance(strength: impl Fn(BackRank) -> i32) -> (usize, usize) {
+        let pair = |start: Start| {
+            start.ranks().map(|(white, black)| ((white, black), strength(white) - strength(black)))
+        };
+        let pairs = Set::Dfrc.starts().sample(20_000, 1).iter().filter_map(pair).collect_vec();
+        let all = placements(Color::White, by_rank(&pairs, Color::White));
+        (all.iter().filter(|found| found.effect.abs() > found.noise).count(), all.len())
+    }
+
+    #[test]
+    fn ranks_of_random_strength_show_about_one_placement_in_twenty() {
+        let with_seed = |seed| {
+            beyond_chance(|rank| (Seed(seed).hash(rank.to_string().as_bytes()) % 200) as i32)
+        };
+        let (beyond, all) = (0..4).map(with_seed).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        assert_eq!(all, 4 * 38);
+        assert!(beyond <= 15, "{beyond}");
+    }
+
+    #[test]
+    fn a_real_effect_is_found() {
+        assert!(beyond_chance(|rank| 50 * i32::from(rank.to_string().starts_with('Q'))).0 >= 8);
     }
 }

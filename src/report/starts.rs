@@ -1,157 +1,169 @@
-//! The starts that a page carries: some in detail, and where possible all in brief.
+//! The starts that a page carries: all in brief, and some in detail.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use serde::Serialize;
-use shakmaty::Color;
 
-use crate::band::Window;
-use crate::evaluate::{Entry, Order, Results};
-use crate::forecast::{Expectation, Forecast};
-use crate::record::Row;
-use crate::start::{BackRank, Castling};
+use super::details::{self, Details};
+use crate::band::Band;
+use crate::evaluate::{Evaluator, Results};
+use crate::forecast::Forecast;
+use crate::record::Measure;
+use crate::start::{BackRank, Castling, Start};
 use crate::store::StoreError;
-use crate::text::excerpt;
 
-/// A detailed start takes some 200 bytes of the page, and under 2,000 whatever its name, but for
-/// the moves of an opening.
-const MOST_DETAILED: usize = 4000;
-/// A cell takes up to five bytes.
-const MOST_CELLS: usize = 1_000_000;
-const LINE_PLIES: usize = 8;
+/// Phones cannot hold a page with more text than this in its names, FENs and moves.
+const MOST_BYTES: usize = 24 << 20;
 
 #[derive(Serialize)]
 pub(super) struct Listing {
     evaluated: usize,
-    /// Each value, and how many starts have it.
-    distribution: Vec<(i32, usize)>,
-    /// The mean forecast at each value that has one.
-    forecasts: Vec<(i32, Expectation)>,
-    details: Vec<Detail>,
-    /// Present if there are too many starts for `details`, and they fit.
-    grid: Option<Grid>,
-}
-
-#[derive(Serialize)]
-struct Detail {
-    id: String,
-    fen: String,
-    value: Option<i32>,
-    error: Option<f64>,
-    forecast: Option<Forecast>,
-    score: String,
-    wdl: Option<[u16; 3]>,
-    line: String,
-    chess960: bool,
-    numbers: Option<(u16, u16)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    opening: Option<OpeningDetail>,
-}
-
-/// The first position of an opening, and its moves in SAN.
-#[derive(Serialize)]
-struct OpeningDetail {
-    id: String,
-    fen: String,
-    chess960: bool,
-    moves: String,
-}
-
-/// The value of every pairing of two ranks, White's rank first.
-#[derive(Serialize)]
-struct Grid {
+    /// Cover all starts, listed or not.
+    classes: Vec<Class>,
+    /// Each back rank that occurs, with its number.
     ranks: Vec<(String, Option<u16>)>,
-    castling: bool,
-    values: Vec<Option<i16>>,
+    /// In order. All are here unless they exceed [`MOST_BYTES`].
+    starts: Vec<Brief>,
+    /// The class of each.
+    start_classes: Vec<u32>,
+    /// The place of each among those that were asked about, from 1, if some of a few are missing.
+    numbers: Option<Vec<u32>>,
+    #[serde(flatten)]
+    details: Details,
+}
+
+/// The starts that no band tells apart.
+#[derive(Clone, Serialize)]
+#[serde(into = "ClassRow")]
+struct Class {
+    value: Option<i32>,
+    /// The engine's chances that White wins and that Black does, in thousandths.
+    chances: Option<[u16; 2]>,
+    starts: usize,
+    /// How many have a forecast, and its sums of the favoured side's wins and of draws, in
+    /// thousandths.
+    forecast: [u64; 3],
+}
+
+/// A class in the page, where there may be tens of thousands.
+type ClassRow = (Option<i32>, Option<[u16; 2]>, usize, [u64; 3]);
+
+impl From<Class> for ClassRow {
+    fn from(Class { value, chances, starts, forecast }: Class) -> ClassRow {
+        (value, chances, starts, forecast)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Brief {
+    /// Two ranks without a name, as the step from the previous such start's code. The code is
+    /// (castling × ranks + White's rank) × ranks + Black's.
+    Step(i64),
+    Spelt(Box<Spelt>),
+}
+
+/// A position, as the page shows and downloads it.
+#[derive(Serialize)]
+pub(super) struct Spelt {
+    /// Left out where it is the FEN.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    fen: String,
+    chess960: bool,
+    /// The position that its opening begins from, and the moves in SAN.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<(Box<Spelt>, String)>,
+}
+
+impl Spelt {
+    pub(super) fn new(start: &Start) -> Spelt {
+        let fen = start.fen(Castling::Xfen);
+        Spelt {
+            id: Some(start.id()).filter(|id| *id != fen),
+            fen,
+            chess960: start.needs_chess960(),
+            opening: (start.opening())
+                .map(|opening| (Box::new(Spelt::new(opening.start())), opening.in_san())),
+        }
+    }
+
+    /// About what it takes in the page.
+    fn bytes(&self) -> usize {
+        let opening = self.opening.as_ref().map_or(0, |(first, moves)| first.bytes() + moves.len());
+        40 + self.id.as_ref().map_or(0, String::len) + self.fen.len() + opening
+    }
+}
+
+fn plain_ranks(start: &Start) -> Option<(BackRank, BackRank)> {
+    start.ranks().filter(|_| !start.has_name() && start.opening().is_none())
 }
 
 impl Listing {
-    pub(super) fn new(results: &Results, band: &Window) -> Result<Listing, StoreError> {
-        let mut distribution = BTreeMap::new();
-        results
-            .entries
-            .iter()
-            .filter_map(|entry| entry.value)
-            .for_each(|value| *distribution.entry(value).or_default() += 1);
-        let mut detailed = results.clone();
-        if results.len() > MOST_DETAILED {
-            let (inside, outside): (Vec<Entry>, Vec<Entry>) = results
-                .entries
-                .iter()
-                .partition(|entry| entry.value.is_some_and(|value| band.contains(value)));
-            detailed.entries = evenly(&inside, MOST_DETAILED * 3 / 4);
-            detailed.entries.extend(evenly(&outside, MOST_DETAILED - detailed.entries.len()));
-            detailed.sort(Order::Input);
-        }
+    /// The `results` are those known of `asked` starts. Details go first to those in the `band`.
+    pub(super) fn new(
+        evaluator: &Evaluator,
+        results: &Results,
+        asked: usize,
+        band: Option<Band>,
+    ) -> Result<Listing, StoreError> {
+        let (all, measures) = (results.starts(), results.measures()?);
+        let (classes, class_of) = classes(results, &measures);
+        let spelt = all.iter().filter(|start| plain_ranks(start).is_none());
+        let bytes: usize = spelt.map(|start| Spelt::new(&start).bytes()).sum();
+        let listed = (0..all.len()).step_by(bytes.div_ceil(MOST_BYTES).max(1)).collect_vec();
+        let starts = all.pick(listed.iter().copied());
+
+        let ranks = starts.iter().filter_map(|start| start.with_moves().0.ranks());
+        let ranks =
+            ranks.flat_map(<[_; 2]>::from).unique().sorted_by_key(|rank| (rank.number(), *rank));
+        let ranks = ranks.collect_vec();
+        let is_inside = |place: usize| band.is_none_or(|band| band.contains(&measures[place]));
         Ok(Listing {
             evaluated: results.len(),
-            distribution: distribution.into_iter().collect(),
-            forecasts: forecasts_by_value(results),
-            details: detailed.rows().map_ok(|row| Detail::new(&row)).try_collect()?,
-            grid: (results.len() > MOST_DETAILED).then(|| Grid::new(results)).flatten(),
-        })
-    }
-}
-
-fn forecasts_by_value(results: &Results) -> Vec<(i32, Expectation)> {
-    let forecast =
-        results.entries.iter().filter_map(|entry| Some((entry.value?, (entry.forecast()?, 1))));
-    let groups = forecast.into_group_map().into_iter().sorted_by_key(|&(value, _)| value);
-    groups.filter_map(|(value, forecasts)| Some((value, Expectation::of(forecasts)?))).collect()
-}
-
-fn evenly(entries: &[Entry], most: usize) -> Vec<Entry> {
-    let count = most.min(entries.len());
-    (0..count).map(|place| entries[place * entries.len() / count]).collect()
-}
-
-impl Detail {
-    fn new(row: &Row) -> Detail {
-        Detail {
-            id: excerpt(&row.start.id()),
-            fen: row.start.fen(Castling::Xfen),
-            value: row.evaluation.value(),
-            error: row.error.map(f64::round),
-            forecast: row.forecast,
-            score: row.evaluation.score().to_string(),
-            wdl: row.evaluation.wdl().map(|wdl| [wdl.win, wdl.draw, wdl.loss]),
-            line: row.line_in_san(LINE_PLIES),
-            opening: row.start.opening().map(|opening| OpeningDetail {
-                id: excerpt(&opening.start().id()),
-                fen: opening.start().fen(Castling::Xfen),
-                chess960: opening.start().needs_chess960(),
-                moves: opening.in_san(),
-            }),
-            chess960: row.start.needs_chess960(),
-            numbers: row.start.number(Color::White).zip(row.start.number(Color::Black)),
-        }
-    }
-}
-
-impl Grid {
-    /// `None` unless every start is two ranks, and all or none can castle.
-    fn new(results: &Results) -> Option<Grid> {
-        let starts = results.starts();
-        let castling = starts.iter().map(|start| start.has_castling()).all_equal_value().ok()?;
-        let pairs: Vec<(BackRank, BackRank)> =
-            starts.iter().map(|start| start.ranks()).collect::<Option<_>>()?;
-        let ranks = pairs
-            .iter()
-            .flat_map(|&pair| <[_; 2]>::from(pair))
-            .unique()
-            .sorted_by_key(|rank| rank.number())
-            .collect_vec();
-        let places: HashMap<BackRank, usize> = ranks.iter().copied().zip(0..).collect();
-        let mut values = vec![None; Some(ranks.len().pow(2)).filter(|&cells| cells <= MOST_CELLS)?];
-        for ((white, black), entry) in pairs.iter().zip(&results.entries) {
-            values[places[white] * ranks.len() + places[black]] =
-                entry.value.and_then(|value| value.try_into().ok());
-        }
-        Some(Grid {
+            classes,
             ranks: ranks.iter().map(|rank| (rank.to_string(), rank.number())).collect(),
-            castling,
-            values,
+            starts: in_brief(starts.iter(), &ranks),
+            start_classes: listed.iter().map(|&place| class_of[place]).collect(),
+            numbers: (listed.len() < asked && asked <= details::MOST_DETAILED)
+                .then(|| listed.iter().map(|&place| results.entries[place].index + 1).collect()),
+            details: Details::new(evaluator, results, &listed, is_inside)?,
         })
     }
+}
+
+/// The classes, and that of each result.
+fn classes(results: &Results, measures: &[Measure]) -> (Vec<Class>, Vec<u32>) {
+    let (mut classes, mut places) = (Vec::new(), HashMap::new());
+    let mut classify = |(measure, forecast): (&Measure, Option<Forecast>)| {
+        let (value, chances) = (measure.value, measure.wdl.map(|wdl| [wdl.win, wdl.loss]));
+        let place = *places.entry((value, chances)).or_insert_with(|| {
+            classes.push(Class { value, chances, starts: 0, forecast: [0; 3] });
+            classes.len() - 1
+        });
+        let class: &mut Class = &mut classes[place];
+        class.starts += 1;
+        if let Some([white, black]) = forecast.map(|shares| shares.thousandths().map(u64::from)) {
+            let parts = [1, white.max(black), 1000u64.saturating_sub(white + black)];
+            class.forecast.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+        }
+        place as u32
+    };
+    let class_of = measures.iter().zip(results.forecasts()).map(&mut classify).collect();
+    (classes, class_of)
+}
+
+fn in_brief(starts: impl Iterator<Item = Start>, ranks: &[BackRank]) -> Vec<Brief> {
+    let places: HashMap<BackRank, i64> = ranks.iter().copied().zip(0..).collect();
+    let (count, mut previous) = (ranks.len() as i64, 0);
+    let brief = |start: Start| match plain_ranks(&start) {
+        Some((white, black)) => {
+            let code =
+                (i64::from(start.has_castling()) * count + places[&white]) * count + places[&black];
+            Brief::Step(code - std::mem::replace(&mut previous, code))
+        }
+        None => Brief::Spelt(Box::new(Spelt::new(&start))),
+    };
+    starts.map(brief).collect()
 }

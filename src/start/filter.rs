@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Color, File, Position, Role};
 
 use super::{BackRank, Start};
 
-/// A condition on a start, for [`Starts::filter`](super::Starts::filter). It holds for both sides.
+/// A condition on a start, for [`Starts::filter`](super::Starts::filter). Unless it says otherwise, it holds for both sides.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {
@@ -20,6 +20,10 @@ pub enum Filter {
     NoCornerQueen,
     /// It is not the classical start, nor its reflection without castling.
     NotClassical,
+    /// Either side has a pawn that none of its men defends.
+    UndefendedPawn,
+    /// Every pawn is defended.
+    NoUndefendedPawn,
 }
 
 impl Filter {
@@ -41,6 +45,8 @@ impl Filter {
             }),
             Filter::NoCornerKnight => corner_free(Role::Knight),
             Filter::NoCornerQueen => corner_free(Role::Queen),
+            Filter::UndefendedPawn => on_board(&has_undefended_pawn),
+            Filter::NoUndefendedPawn => !on_board(&has_undefended_pawn),
             Filter::NotClassical => {
                 let rank = BackRank::from_number(BackRank::CLASSICAL);
                 let classical = Start::from_ranks(rank, rank);
@@ -48,6 +54,13 @@ impl Filter {
             }
         }
     }
+}
+
+fn has_undefended_pawn(board: &Board) -> bool {
+    Color::ALL.into_iter().any(|side| {
+        let mut pawns = board.by_piece(side.pawn()).into_iter();
+        pawns.any(|pawn| board.attacks_to(pawn, side, board.occupied()).is_empty())
+    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Positions to evaluate or play from, alone and in sets.
 
+mod exclusion;
 pub(crate) mod fen;
 mod filter;
 mod key;
@@ -7,6 +8,7 @@ mod list;
 mod opening;
 mod packed;
 mod rank;
+mod schedule;
 mod serialise;
 mod set;
 
@@ -25,6 +27,8 @@ pub use opening::Opening;
 pub(crate) use opening::legal_steps;
 pub(crate) use packed::PackedStarts;
 pub use rank::{BackRank, Symmetry};
+pub(crate) use schedule::round_number;
+pub use schedule::{Beacon, Schedule, Scheduled};
 pub use set::Set;
 
 use crate::text::excerpt;
@@ -172,6 +176,10 @@ impl Start {
     /// The name that a file gave it, or else its [`Display`](fmt::Display) form.
     pub fn id(&self) -> String {
         self.name.as_deref().map_or_else(|| self.to_string(), str::to_owned)
+    }
+
+    pub(crate) fn has_name(&self) -> bool {
+        self.name.is_some()
     }
 
     /// White's and Black's back ranks, unless this is some other position.

@@ -81,7 +81,7 @@ impl PackedStarts {
             .expect("packed by us")
     }
 
-    pub(super) fn get(&self, place: usize) -> Start {
+    pub(crate) fn get(&self, place: usize) -> Start {
         let start = Start {
             opening: self.openings.get(&place).cloned(),
             ..Start::from_setup(self.setup(place))

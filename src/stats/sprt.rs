@@ -206,6 +206,17 @@ impl FromStr for Sprt {
     }
 }
 
+impl SprtState {
+    /// What it says of the player under test.
+    pub fn verdict(&self) -> &'static str {
+        match self.accepted {
+            Some(Hypothesis::H1) => "H1 accepted: passed",
+            Some(Hypothesis::H0) => "H0 accepted: failed",
+            None => "undecided",
+        }
+    }
+}
+
 impl fmt::Display for SprtState {
     /// The ratio between its bounds.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

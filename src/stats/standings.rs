@@ -9,6 +9,8 @@ use shakmaty::{ByColor, Color, KnownOutcome};
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
+    /// Its place from 1, which equal points share.
+    pub place: u64,
     /// The player's name.
     pub player: String,
     /// One for a win, and a half for a draw.
@@ -71,10 +73,15 @@ impl Standings {
         self.0.len()
     }
 
-    /// Most points first, then by name.
+    /// Most points first, then by name. After two who share the first place comes the third.
     pub fn ranked(&self) -> Vec<Standing> {
         let mut ranked: Vec<Standing> = self.0.values().cloned().collect();
         ranked.sort_by(|a, b| b.points.total_cmp(&a.points));
+        let mut ahead = 0;
+        for tied in ranked.chunk_by_mut(|a, b| a.points == b.points) {
+            tied.iter_mut().for_each(|standing| standing.place = ahead + 1);
+            ahead += tied.len() as u64;
+        }
         ranked
     }
 }

@@ -46,7 +46,7 @@ fn a_wrong_throw_names_its_step() {
         .says("too few throws: the draw needs throw 4, first knight");
     desk.run("draw --method five-dice --rolls 2,3,3,2,3,1").exits(2).says("complete after throw 5");
     desk.run("draw --method pawns --rolls K,K").exits(2).says("throw 2, file b");
-    desk.run("draw --method coins --set antisym").exits(2).says("all 960");
+    desk.run("draw --method coins --set antisym-all").exits(2).says("give Chess960 ranks");
 }
 
 #[test]
@@ -105,4 +105,43 @@ fn an_audit_has_the_promised_fields() {
     assert_eq!(fields, json!(["one-die", 960, false, 1.0 / 1944.0, "1/648"]));
     assert_eq!(format!("{:.4}", audit["total_variation"].as_f64().unwrap()), "0.1724");
     desk.ok("audit one-die").prints("316 starts at 1/648, 1.481 times a fair share");
+}
+
+#[test]
+fn dice_begin_again_when_they_miss_the_pool() {
+    let desk = Desk::new();
+    let classical = "2,3,3,2,3";
+    let line = format!("draw --method five-dice --rolls {classical},1,1,1,1,1");
+    desk.ok(&format!("{line} --no-classical"))
+        .prints("RNBQKBNR is not in the pool")
+        .prints("BBQNNRKR");
+    desk.ok(&format!("{line} --exclude 518")).prints("RNBQKBNR is excluded").prints("BBQNNRKR");
+    desk.run(&format!("draw --method five-dice --rolls {classical} --no-classical"))
+        .exits(2)
+        .says("needs throw 6");
+    assert_eq!(
+        drawn(&format!("--set dfrc --method five-dice --rolls {classical},1,1,1,1,1")),
+        ["518/0"]
+    );
+
+    let pool = column(&desk.ok("list --harmonious --format json").rows(), "id");
+    for method in ["coins", "pawns", "one-die-rethrow"] {
+        let starts = drawn(&format!("--method {method} --harmonious --count 20 --seed 1"));
+        assert_eq!(HashSet::<_>::from_iter(&starts), HashSet::from_iter(&pool), "{method}");
+    }
+}
+
+#[test]
+fn an_audit_proves_a_draw_from_a_pool_uniform_or_not() {
+    let desk = Desk::new();
+    let audit = desk.ok("audit five-dice --no-corner-queen --exclude 518 --format json").rows();
+    let fields = ["uniform", "starts", "reachable", "max_fraction", "expected_throws_fraction"];
+    assert_eq!(
+        json!(fields.map(|name| &audit[0][name])),
+        json!([true, 719, 719, "1/719", "4800/719"])
+    );
+    desk.ok("audit coins --set antisym").prints("is fair. It can reach 72 of the 72 starts");
+    desk.ok("audit one-die --no-corner-queen").prints("is biased");
+    // Every method, with the largest fractions that there are.
+    assert_eq!(desk.ok("audit --set tipping --format json").rows().len(), 10);
 }

@@ -25,6 +25,7 @@ mod recorded_games;
 mod released;
 mod results;
 mod resumed;
+mod rounds;
 mod select;
 mod shards;
 mod sources;

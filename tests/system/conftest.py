@@ -2,12 +2,14 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Browser, Page, sync_playwright
 
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[2] / "target")).resolve() / "debug"
 
@@ -51,3 +53,39 @@ def wait_until(what: str, has_happened: Callable[[], object]) -> None:
 @pytest.fixture
 def desk(tmp_path: Path) -> Desk:
     return Desk(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+
+
+@pytest.fixture
+def page(browser: Browser) -> Iterator[Page]:
+    """A page that must log nothing and fetch nothing."""
+    clipboard = ["clipboard-read", "clipboard-write"]
+    page = browser.new_page(viewport={"width": 1100, "height": 900}, permissions=clipboard, has_touch=True)
+    complaints: list[object] = []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on("request", lambda request: None if request.url.startswith("file:") else complaints.append(request.url))
+    yield page
+    page.close()
+    assert complaints == []
+
+
+def overflowing(page: Page) -> list[str]:
+    """Where something reaches beyond the screen or has to be scrolled sideways, at widths from 320 to 1,280 px."""
+    look = """async () => {
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      const boxes = document.querySelectorAll("html, section, article, .scroll, .fen, .facts, td, th");
+      return [...boxes].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.outerHTML.slice(0, 90));
+    }"""
+    page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+    found: list[str] = []
+    for width in (320, 360, 390, 481, 601, 700, 768, 844, 1000, 1001, 1100, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        found += [f"{width}: {box}" for box in page.evaluate(look)]
+    return found

@@ -1,125 +1,117 @@
-"""The report page, driven in headless Chromium."""
+"""The report's table, match and printing, in headless Chromium."""
 
-import shutil
-from collections.abc import Iterator
-from pathlib import Path
+import json
 
 import pytest
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Page, expect
 
-from conftest import Desk
+from conftest import Desk, overflowing
+from reports import assert_agrees, download, selected, show
 
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+CLASSICAL = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
-@pytest.fixture
-def page(browser: Browser) -> Iterator[Page]:
-    """A page that must log nothing and fetch nothing."""
-    page = browser.new_page(viewport={"width": 1100, "height": 900}, permissions=["clipboard-read", "clipboard-write"])
-    complaints: list[object] = []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(error))
-    page.on("request", lambda request: None if request.url.startswith("file:") else complaints.append(request.url))
-    yield page
-    page.close()
-    assert complaints == []
+def found(page: Page, query: str) -> list[str]:
+    page.get_by_label("Search").fill(query)
+    return [name.removesuffix(" outside the band") for name in page.locator("#rows th").all_text_contents()]
 
 
-def show(page: Page, desk: Desk, flags: str) -> None:
-    desk.run(f"report -o report.html {flags}")
-    page.goto((desk.folder / "report.html").as_uri())
-
-
-def download(page: Page, name: str) -> str:
-    with page.expect_download() as event:
-        page.get_by_role("button", name=f"Download {name}").click()
-    return Path(event.value.path()).read_text()
-
-
-def selected(page: Page, desk: Desk, source: str, name: str) -> str:
-    """What the command line writes for the band that the page shows."""
-    band = f"{page.input_value('#low')}..{page.input_value('#high')} --side {page.input_value('#side')}"
-    desk.run(f"select {source} --band {band} -o band.json")
-    return desk.run(f"list --from band.json --format {name}")[0]
-
-
-def drag(page: Page, selector: str, pixels: int) -> None:
-    box = page.locator(selector).bounding_box()
-    assert box
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
-    page.mouse.down()
-    page.mouse.move(x + pixels, y, steps=4)
-    page.mouse.up()
-
-
-def band(page: Page) -> tuple[int, int]:
-    return round(100 * float(page.input_value("#low"))), round(100 * float(page.input_value("#high")))
-
-
-def test_dragging_the_band_selects_what_the_command_line_would(page: Page, desk: Desk) -> None:
-    show(page, desk, "--atlas --band 0.30..0.50")
-    drag(page, "#edge-high", 90)
-    low, high = band(page)
-    assert low == 30 and high > 53
-    drag(page, ".chart .band", -120)
-    assert band(page)[0] < 27 and band(page)[1] - band(page)[0] == high - low
-    epd = download(page, "EPD")
-    assert epd == selected(page, desk, "--atlas", "epd")
-    assert download(page, "PGN") == selected(page, desk, "--atlas", "pgn")
-    expect(page.locator("#band-count")).to_contain_text(f"{len(epd.splitlines())} of 960")
-
-
-def test_it_works_by_keyboard(page: Page, desk: Desk) -> None:
-    show(page, desk, "--atlas --set antisym --band 0.30..0.50")
-    for key in ["Tab"] * 4 + ["ArrowLeft", "Tab", "PageUp"]:
-        page.keyboard.press(key)
-    assert band(page) == (29, 60)
-    for descending in (False, True):
-        page.get_by_role("button", name="Value").press("Enter")
-        values = [float(text.split()[0]) for text in page.locator("td.value").all_inner_texts()]
-        assert len(set(values)) > 3 and values == sorted(values, reverse=descending)
-
-
-def test_a_start_can_be_found_and_copied(page: Page, desk: Desk) -> None:
-    show(page, desk, "--atlas")
-    page.get_by_label("Only the band").uncheck()
-    page.get_by_label("Search").fill("518")
+def test_a_start_outside_the_band_can_be_found_and_copied(page: Page, desk: Desk) -> None:
+    show(page, desk, "--atlas --band 0.60..0.90")
+    shredder, epd = CLASSICAL.replace("KQkq", "HAha"), f'{CLASSICAL[:-4]} id "518";'
+    for query in ("518/518", "rnbqkbnr", "RNBQKBNR/rnbqkbnr", CLASSICAL, shredder, epd, " 518 "):
+        assert found(page, query) == ["518"], query
+    expect(page.locator("#rows")).to_contain_text("outside the band")
     page.get_by_role("button", name="Copy FEN").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-    expect(page.locator("td.line")).to_contain_text("1. ")
+    assert page.evaluate("navigator.clipboard.readText()") == CLASSICAL
+    expect(page.locator("td.line")).to_contain_text("First moves: ")
+    assert (found(page, "4"), found(page, "960")) == (["4"], [])
+
+
+@pytest.mark.parametrize("count", [30, 5000])
+def test_names_are_found_and_downloaded_in_a_set_of_any_size(page: Page, desk: Desk, count: int) -> None:
+    rows = json.loads(desk.run(f"list --set dfrc --sample {count} --format json")[0])[::-1]
+    lines = (f'{row["fen"][:-4]} id "Line {place}";\n' for place, row in enumerate(rows))
+    (desk.folder / "named.epd").write_text("".join(lines))
+    source = "--from named.epd --engine FAKE"
+    desk.run(f"eval {source} -o all.csv")
+    show(page, desk, f"{source} --band 0.20..1.50 --side either")
+    assert assert_agrees(page, desk, f"{source} --exhaustive") > count / 10
+    last, name = rows[-1], f"Line {count - 1}"
+    for query in (name.lower(), last["id"], last["fen"]):
+        assert found(page, query) == [name], query
 
 
 def test_a_large_set_is_aggregated_and_still_downloads_whole(page: Page, desk: Desk) -> None:
     source = "--set dfrc --sample 6000 --engine FAKE"
     desk.run(f"eval {source} -o all.csv")
     show(page, desk, f"{source} --band 0.20..1.50 --side either")
+    expect(page.locator("h1")).to_have_text("6,000 starts of dfrc")
     expect(page.locator("#left-out")).to_contain_text("only 4,000 starts have an error, a forecast")
     expect(page.locator("#left-out")).to_contain_text("may be on another scale")
     expect(page.locator("#outlook")).to_contain_text("% draws between top engines, against ")
-    assert page.locator(".heat rect").count() > 1000
-    assert download(page, "EPD") == selected(page, desk, f"{source} --exhaustive", "epd")
+    expect(page.locator("#patterns")).to_contain_text("In pawns")
+    assert page.locator(".heat rect").count() == 1600
+    assert_agrees(page, desk, f"{source} --exhaustive")
+    assert overflowing(page) == []
+    show(page, desk, "--run 1")
+    expect(page.locator("h1")).to_have_text("Starts of run 1")
 
 
-def test_names_stay_text_in_a_match_on_a_phone(page: Page, desk: Desk) -> None:
-    name = "</script><img src=x onerror=alert(1)>{{7*7}}"
+def test_a_new_page_is_shown_from_its_top_and_keeps_the_focus(page: Page, desk: Desk) -> None:
+    page.set_viewport_size({"width": 390, "height": 700})
+    show(page, desk, "--atlas --sample 15 --band -9..9")
+    page.locator("#rows tr").last.scroll_into_view_if_needed()
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#rows tr").first).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    page.get_by_role("link", name="Patterns").click()
+    page.reload()
+    expect(page.locator("#page")).to_have_text("11 to 15 of 15")
+
+
+@pytest.mark.parametrize("starts", ["chess960", "antisym", "tipping"])
+def test_nothing_overflows(page: Page, desk: Desk, starts: str) -> None:
+    show(page, desk, f"--atlas --set {starts} --band -9..9")
+    assert overflowing(page) == []
+
+
+def test_names_stay_text_in_a_tournament(page: Page, desk: Desk) -> None:
+    name = "</script><img src=x onerror=alert(1)>{{7*7}}" + "W" * 60
     (desk.folder / "book.epd").write_text(f'4k3/p7/8/8/8/8/4P3/4K3 w - - id "{name}";\n518\n')
     engines = f"--engine 'FAKE,arg=name:{name}'"
     desk.run(f"eval --from book.epd {engines}")
-    desk.run(f"match --from book.epd {engines} --engine FAKE --nodes 1k --max-moves 5")
-    page.set_viewport_size({"width": 360, "height": 740})
+    desk.run(f"match --from book.epd {engines} --engine FAKE --engine FAKE,name=C --nodes 1k --max-moves 5")
     page.emulate_media(color_scheme="dark")
-    show(page, desk, f"--from book.epd --band -9..9 --title '{name}'")
+    show(page, desk, f"--from book.epd --title '{name}'")
     for selector in ("h1", "#source", "#rows", "#match"):
         expect(page.locator(selector)).to_contain_text(name)
     assert (page.locator("img").count(), page.locator("#match circle").count()) == (0, 2)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#match")).to_contain_text("Rating list")
+    assert overflowing(page) == []
+
+
+def test_a_match_has_its_verdict_and_conditions_also_in_print(page: Page, desk: Desk) -> None:
+    players = "--engine FAKE,name=New,depth=2 --engine FAKE,name=Old,tc=5+0.1"
+    desk.run(f"match {players} --set antisym --pairs 4 --max-moves 5 --armageddon --sprt 0,5")
+    show(page, desk, "--match 1")
+    expect(page.locator("h1")).to_have_text("4 starts of antisym")
+    page.pdf()
+    page.emulate_media(media="print")
+    text = page.inner_text("main")
+    for words in ("Match 1", "Verdict on New: undecided", "LLR", "depth 2", "5+0.1", "points in a pair", "Forecast"):
+        assert words in text, words
+    assert "On the board\t0\t8\t0" in text and "As they count\t0\t0\t8" in text
+    expect(page.locator("#handout")).to_be_hidden()
+
+
+def test_real_games_stand_beside_the_forecast(page: Page, desk: Desk) -> None:
+    (desk.folder / "club.pgn").write_text("1. e4 1-0\n\n1. d4 1/2-1/2\n\n1. c4 1/2-1/2\n\n1. f4 0-1\n\n1. b3 *\n")
+    show(page, desk, "--atlas --set antisym --games club.pgn")
+    expect(page.locator("#results")).to_contain_text("Left out: 1 game without a result")
+    draws = json.loads(desk.run("results club.pgn --atlas --format json")[0])[0]["forecast_draws"]
+    assert page.locator("#results .result-bar .draws").all_inner_texts() == ["50%", f"{draws:.0%}"]
 
 
 def test_the_printed_page_is_a_handout(page: Page, desk: Desk) -> None:
@@ -128,16 +120,26 @@ def test_the_printed_page_is_a_handout(page: Page, desk: Desk) -> None:
     page.emulate_media(media="print")
     expect(page.locator("main")).to_be_hidden()
     expect(page.locator("#handout")).to_contain_text("counts as a win for Black")
-    assert (
-        page.locator("#handout code").all_inner_texts()
-        == selected(page, desk, "--atlas --set antisym", "fen").splitlines()
-    )
+    expect(page.locator("#handout")).not_to_contain_text("In castling")
+    fens = page.locator("#handout code").all_text_contents()
+    assert fens == selected(page, desk, "--atlas --set antisym", "fen").splitlines()
+
+
+def test_no_default_band_filters_a_file(page: Page, desk: Desk) -> None:
+    desk.run("draw --count 7 --seed 1 -o seven.fen")
+    show(page, desk, "--atlas --from seven.fen")
+    page.pdf()
+    assert page.locator("#handout code").all_text_contents() == desk.read("seven.fen").splitlines()
+    assert download(page, "PGN") == desk.run("list --from seven.fen --format pgn")[0]
 
 
 def test_openings_are_shown_and_downloaded_with_their_moves(page: Page, desk: Desk) -> None:
     desk.run("book --band 0.60..1.40 --margin 150 --count 12 --engine FAKE -o book-960.pgn")
     source = "--from book-960.pgn --engine FAKE"
     show(page, desk, f"{source} --band 0.60..1.40")
-    expect(page.locator("#rows th").first).to_contain_text(": 1. ")
     pgn = download(page, "PGN")
     assert pgn.count("\n1. ") == 12 and pgn.split() == selected(page, desk, source, "pgn").split()
+    assert overflowing(page) == []
+    name = found(page, "")[0]
+    start, moves = name.split(": ")
+    assert name in found(page, start) and name in found(page, moves.replace(". ", "."))

@@ -15,6 +15,10 @@ pub(in crate::cli) struct BandFlags {
 }
 
 impl BandFlags {
+    pub(in crate::cli) fn are_given(&self) -> bool {
+        self.band.is_some() || self.side.is_some()
+    }
+
     pub(in crate::cli) fn band_or(&self, default: Band) -> Band {
         let band = self.band.unwrap_or(default);
         self.side.map_or(band, |side| band.favouring(side))

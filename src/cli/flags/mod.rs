@@ -1,6 +1,7 @@
 //! Groups of flags that mean the same in every command.
 
 mod band;
+mod exclude;
 mod lines;
 mod model;
 mod output;
@@ -12,6 +13,7 @@ mod source;
 mod starts;
 mod store;
 mod target;
+mod typed;
 
 pub(super) use band::BandFlags;
 pub(super) use lines::{LineFlags, announce_lines, line_count};
@@ -22,6 +24,7 @@ pub(super) use rules::RuleFlags;
 pub(super) use search::SearchFlags;
 pub(super) use shard::ShardFlag;
 pub(super) use source::{SourceFlags, announce_run};
-pub(super) use starts::{StartFlags, parse_start};
+pub(super) use starts::StartFlags;
 pub(super) use store::{StoreFlag, load_match};
 pub(super) use target::TargetFlags;
+pub(super) use typed::parse_start;

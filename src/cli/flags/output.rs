@@ -8,7 +8,7 @@ use super::VariantTagFlag;
 use crate::cli::exit::wrong_call;
 use crate::evaluate::Results;
 use crate::formats::{Cell, Exporter, Format, Output, Records, VariantTag};
-use crate::start::{Castling, Starts};
+use crate::start::{Castling, Schedule, Starts};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -45,6 +45,14 @@ pub(in crate::cli) struct Destination {
 impl OutputFlags {
     pub(in crate::cli) const ROWS: [Format; 4] =
         [Format::Table, Format::Csv, Format::Json, Format::Jsonl];
+
+    /// Checks a second file of rows, whose name alone tells its format.
+    pub(in crate::cli) fn prepare_rows(path: &Path) -> anyhow::Result<Destination> {
+        if path.extension().is_some() && Format::of_path(path).is_none() {
+            return wrong_call(format!("name {} .csv, .json, .jsonl or .txt", path.display()));
+        }
+        OutputFlags { format: None, output: Some(path.into()) }.prepare(&OutputFlags::ROWS)
+    }
 
     /// Checks the format and the file before any work is done. The first `offered` is the default.
     pub(in crate::cli) fn prepare(&self, offered: &[Format]) -> anyhow::Result<Destination> {
@@ -97,23 +105,34 @@ impl BookFlags {
 }
 
 impl Destination {
-    fn exporter(&self, starts: &Starts, has_lines: bool) -> Exporter {
+    fn exporter(&self, starts: &Starts, lines: usize) -> Exporter {
         Exporter::new(self.format, self.castling)
             .with_variant_tag(self.variant_tag)
-            .with_columns(starts.have_openings(), has_lines)
+            .with_columns(starts.have_openings(), lines)
     }
 
     pub(in crate::cli) fn write_starts(&self, starts: &Starts) -> anyhow::Result<()> {
-        self.output.write(|out| self.exporter(starts, false).write_starts(out, starts.iter()))?;
+        self.output.write(|out| self.exporter(starts, 0).write_starts(out, starts.iter()))?;
         self.check_book_name(starts);
+        Ok(())
+    }
+
+    pub(in crate::cli) fn write_schedule(&self, schedule: &Schedule) -> anyhow::Result<()> {
+        let exporter = self.exporter(&schedule.starts(), 0);
+        self.output.write(|out| exporter.write_schedule(out, schedule))?;
+        if matches!(self.format, Format::Fen | Format::Svg) {
+            note!(
+                "note: {} has no place for rounds; PGN, EPD, CSV and JSON keep them",
+                self.format
+            );
+        }
         Ok(())
     }
 
     pub(in crate::cli) fn write_results(&self, results: &Results) -> anyhow::Result<()> {
         let starts = results.starts();
         self.output.write(|out| {
-            self.exporter(&starts, results.lines_settings().is_some())
-                .write_rows(out, results.rows())
+            self.exporter(&starts, results.line_count()).write_rows(out, results.rows())
         })?;
         self.check_book_name(&starts);
         Ok(())

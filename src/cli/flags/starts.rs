@@ -1,14 +1,17 @@
 //! Which starts to work on.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use shakmaty::File;
 
-use crate::cli::exit::wrong_call;
+use super::exclude::ExcludeFlag;
+use super::typed::parse_start;
 use crate::evaluate::Source;
-use crate::formats::{ReadOptions, read_starts_with};
+use crate::formats::{ReadOptions, StartFile};
 use crate::limit::parse_count;
-use crate::start::{Filter, Set, Start, Starts, fen};
+use crate::start::{Filter, Schedule, Set, Starts};
+use crate::text::counted;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Starts")]
@@ -25,6 +28,8 @@ pub(in crate::cli) struct StartFlags {
     /// One start, such as 518, 518/534, RNBQKBNR or a FEN; may be repeated
     #[arg(long, value_name = "START")]
     start: Vec<String>,
+    #[command(flatten)]
+    exclude: ExcludeFlag,
     /// Take this many at random, after any filters
     #[arg(long, value_name = "N", value_parser = parse_count::<usize>)]
     sample: Option<usize>,
@@ -52,22 +57,12 @@ pub(in crate::cli) struct StartFlags {
     /// Leave out the classical start
     #[arg(long)]
     no_classical: bool,
-}
-
-/// Reads a typed start, and says so if its number is not taken literally. One that is to lose its
-/// castling rights may have any.
-pub(in crate::cli) fn parse_start(text: &str, no_castling: bool) -> anyhow::Result<Start> {
-    let any_rights = || {
-        fen::parse_any_rights(text)
-            .ok()
-            .filter(|_| no_castling)
-            .map(|position| Start::from_position(&position))
-    };
-    let start = text
-        .parse::<Start>()
-        .or_else(|error| any_rights().map_or_else(|| wrong_call(error.to_string()), Ok))?;
-    Start::wrapped_number(text).into_iter().for_each(|note| note!("note: {note}"));
-    Ok(if no_castling { start.without_castling() } else { start })
+    /// Keep only starts in which either side has an undefended pawn
+    #[arg(long)]
+    undefended_pawn: bool,
+    /// Leave out those starts
+    #[arg(long, conflicts_with = "undefended_pawn")]
+    no_undefended_pawn: bool,
 }
 
 fn parse_files(text: &str) -> Result<Filter, &'static str> {
@@ -100,7 +95,12 @@ impl StartFlags {
     /// Whether the starts are anything but all of Chess960.
     pub(in crate::cli) fn is_custom(&self) -> bool {
         let is_other_set = self.set.map_or(self.has_source(), |set| set != Set::Chess960);
-        is_other_set || self.sample.is_some() || self.no_castling || !self.filters().is_empty()
+        is_other_set || self.no_castling || self.is_narrowed()
+    }
+
+    /// Whether they may be only a part of their set or file.
+    pub(in crate::cli) fn is_narrowed(&self) -> bool {
+        self.sample.is_some() || self.exclude.is_given() || !self.filters().is_empty()
     }
 
     pub(in crate::cli) fn seed(&self) -> u64 {
@@ -122,6 +122,8 @@ impl StartFlags {
             (self.no_corner_knight, Filter::NoCornerKnight),
             (self.no_corner_queen, Filter::NoCornerQueen),
             (self.no_classical, Filter::NotClassical),
+            (self.undefended_pawn, Filter::UndefendedPawn),
+            (self.no_undefended_pawn, Filter::NoUndefendedPawn),
         ];
         switches
             .into_iter()
@@ -131,28 +133,72 @@ impl StartFlags {
     }
 
     pub(in crate::cli) fn load(&self) -> anyhow::Result<Starts> {
-        let starts = match &self.from {
-            Some(path) => self.read(path, self.column.clone())?,
-            None if self.start.is_empty() => self.set.unwrap_or_default().starts(),
-            None => self
-                .start
-                .iter()
-                .map(|text| parse_start(text, self.no_castling))
-                .collect::<anyhow::Result<_>>()?,
-        };
-        Ok(self.narrow(starts))
+        self.narrow(self.read_source()?)
     }
 
-    fn read(&self, path: &Path, column: Option<String>) -> anyhow::Result<Starts> {
-        let (starts, notes) =
-            read_starts_with(path, &ReadOptions { column, any_castling: self.no_castling })?;
-        notes.iter().for_each(|text| note!("note: {text}"));
-        Ok(starts)
+    /// Like [`Self::load`], with the rounds of those starts if the file is a schedule.
+    pub(in crate::cli) fn load_with_schedule(&self) -> anyhow::Result<(Starts, Option<Schedule>)> {
+        let Some(path) = &self.from else { return Ok((self.load()?, None)) };
+        let file = self.read(path)?;
+        if file.schedule.is_none() {
+            say_repeats(path, &file);
+        }
+        let starts = self.narrow(file.starts)?;
+        let schedule = file.schedule.map(|schedule| {
+            let kept: HashSet<_> = starts.iter().map(|start| start.key()).collect();
+            let entries = schedule.entries().iter().cloned().map(|mut entry| {
+                if self.no_castling {
+                    entry.start = entry.start.without_castling();
+                }
+                entry
+            });
+            entries.filter(|entry| kept.contains(&entry.start.key())).collect()
+        });
+        Ok((starts, schedule))
+    }
+
+    /// The pool of a draw, and apart from it what --exclude names. The pool stays the same from
+    /// round to round, and so does its hash.
+    pub(in crate::cli) fn load_pool(&self) -> anyhow::Result<(Starts, Starts)> {
+        let pool = self.some(self.sampled(self.filtered(self.read_source()?)))?.without_repeats();
+        let (_, excluded) = self.exclude.apply(&pool, self.no_castling)?;
+        Ok((pool, excluded))
     }
 
     /// Like [`Self::load`], for work that means nothing without a start.
     pub(in crate::cli) fn load_some(&self) -> anyhow::Result<Starts> {
-        let starts = self.load()?;
+        self.some(self.load()?)
+    }
+
+    /// Like [`Self::load_some`], but a numbered run's own starts stand in for the default set.
+    pub(in crate::cli) fn load_or_of_run(&self, source: &Source) -> anyhow::Result<Starts> {
+        match (!self.has_source()).then(|| source.run_starts()).transpose()?.flatten() {
+            Some(starts) => self.narrow(starts),
+            None => self.load_some(),
+        }
+    }
+
+    fn read_source(&self) -> anyhow::Result<Starts> {
+        match &self.from {
+            Some(path) => {
+                let file = self.read(path)?;
+                say_repeats(path, &file);
+                Ok(file.starts)
+            }
+            None if self.start.is_empty() => Ok(self.set.unwrap_or_default().starts()),
+            None => self.start.iter().map(|text| parse_start(text, self.no_castling)).collect(),
+        }
+    }
+
+    fn read(&self, path: &Path) -> anyhow::Result<StartFile> {
+        let (column, any_castling) = (self.column.clone(), self.no_castling);
+        let file =
+            StartFile::read(path, &ReadOptions { column, any_castling, may_be_empty: false })?;
+        file.notes.iter().for_each(|text| note!("note: {text}"));
+        Ok(file)
+    }
+
+    fn some(&self, starts: Starts) -> anyhow::Result<Starts> {
         anyhow::ensure!(
             !starts.is_empty(),
             "no start of {} passes the filters; drop one, or try --set dfrc",
@@ -161,33 +207,34 @@ impl StartFlags {
         Ok(starts)
     }
 
-    /// Like [`Self::load_some`], but a numbered run's own starts stand in for the default set.
-    pub(in crate::cli) fn load_or_of_run(&self, source: &Source) -> anyhow::Result<Starts> {
-        match (!self.has_source()).then(|| source.run_starts()).transpose()?.flatten() {
-            Some(starts) => Ok(self.narrow(starts)),
-            None => self.load_some(),
+    /// Applies every flag but those that name a source.
+    fn narrow(&self, starts: Starts) -> anyhow::Result<Starts> {
+        let (left, _) = self.exclude.apply(&self.filtered(starts), self.no_castling)?;
+        Ok(self.sampled(left))
+    }
+
+    fn filtered(&self, starts: Starts) -> Starts {
+        let starts = if self.no_castling { starts.without_castling() } else { starts };
+        match self.filters() {
+            filters if filters.is_empty() => starts,
+            filters => starts.filter(|start| filters.iter().all(|filter| filter.accepts(start))),
         }
     }
 
-    /// Applies every flag but those that name a source.
-    fn narrow(&self, mut starts: Starts) -> Starts {
-        if self.no_castling {
-            starts = starts.without_castling();
-        }
-        let filters = self.filters();
-        if !filters.is_empty() {
-            starts = starts.filter(|start| filters.iter().all(|filter| filter.accepts(start)));
-        }
+    fn sampled(&self, starts: Starts) -> Starts {
         match self.sample {
             Some(count) if count > starts.len() => {
-                note!(
-                    "note: there are only {} to sample from",
-                    crate::text::counted(starts.len(), "start")
-                );
+                note!("note: there are only {} to sample from", counted(starts.len(), "start"));
                 starts
             }
             Some(count) => starts.sample(count, self.seed()),
             None => starts,
         }
+    }
+}
+
+fn say_repeats(path: &Path, file: &StartFile) {
+    if file.repeats > 0 {
+        note!("note: {}: left out {}", path.display(), counted(file.repeats, "repeated position"));
     }
 }

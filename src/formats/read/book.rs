@@ -2,12 +2,14 @@
 
 use super::FenReader;
 use super::line;
+use super::rounds::{Round, Rounds};
 use crate::start::{PackedStarts, Start};
 use crate::text::counted;
 
 pub(super) struct Book {
     pub read_fen: FenReader,
     pub starts: PackedStarts,
+    pub rounds: Rounds,
     wrapped_number: Option<String>,
     /// Rows with moves that do not lead from their start to their position.
     stray_moves: usize,
@@ -21,6 +23,7 @@ impl Book {
         Book {
             read_fen,
             starts: PackedStarts::default(),
+            rounds: Rounds::default(),
             wrapped_number: None,
             stray_moves: 0,
             null_moves: 0,
@@ -31,6 +34,7 @@ impl Book {
     /// Adds what was read apart, of a later part of the file.
     pub(super) fn append(&mut self, later: Book) -> Result<(), String> {
         self.starts.append(later.starts);
+        self.rounds.append(later.rounds);
         self.wrapped_number = self.wrapped_number.take().or(later.wrapped_number);
         self.null_moves += later.null_moves;
         if self.starts.is_full() {
@@ -50,6 +54,7 @@ impl Book {
     pub(super) fn add(&mut self, text: &str) -> Result<(), String> {
         let entry = self.parse(text)?;
         self.starts.push_position(&entry.position, &entry.name);
+        self.rounds.add(entry.round);
         Ok(())
     }
 
@@ -62,6 +67,7 @@ impl Book {
         let last = self.parse(text)?.start();
         let last = self.with_opening(last, text, &field);
         self.starts.push(&with_name(last, field("id")));
+        self.rounds.add(Round::read(field));
         Ok(())
     }
 

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use shakmaty::Chess;
 
 use super::FenReader;
+
+use super::rounds::Round;
 use crate::start::Start;
 use crate::text::excerpt;
 
@@ -48,6 +50,7 @@ pub(super) struct Entry {
     pub position: Chess,
     /// Empty if it has none.
     pub name: String,
+    pub round: Option<Round>,
 }
 
 impl Entry {
@@ -62,13 +65,13 @@ pub(super) fn parse(text: &str, read_fen: FenReader) -> Result<Entry, String> {
     if !is_position(text) {
         let start: Start =
             text.strip_suffix(".0").unwrap_or(text).parse().map_err(|error| format!("{error}"))?;
-        return Ok(Entry { position: start.position(), name: String::new() });
+        return Ok(Entry { position: start.position(), name: String::new(), round: None });
     }
     // Most books are plain FENs, and some have millions.
     if text.ends_with(|last: char| last.is_ascii_digit())
         && let Ok(position) = read_fen(text)
     {
-        return Ok(Entry { position, name: String::new() });
+        return Ok(Entry { position, name: String::new(), round: None });
     }
     let (mut fields, tail) = split_fields(text);
     if tail.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
@@ -92,7 +95,11 @@ pub(super) fn parse(text: &str, read_fen: FenReader) -> Result<Entry, String> {
     }
     let position = read_fen(&fields.join(" ").replace(['–', '—', '−'], "-"))
         .map_err(|error| error.to_string())?;
-    Ok(Entry { position, name: operand("id").unwrap_or_default().to_owned() })
+    let round = Round::read(|field| {
+        let found = operations.iter().find(|(code, _)| code.eq_ignore_ascii_case(field));
+        found.map(|(_, operand)| operand.as_str())
+    });
+    Ok(Entry { position, name: operand("id").unwrap_or_default().to_owned(), round })
 }
 
 /// The FEN fields that the text begins with, and the rest.

@@ -3,6 +3,7 @@
 use std::io::{BufRead, Read};
 
 use super::book::Book;
+use super::rounds::Round;
 use super::{BadLine, FenReader, ReadError, line};
 use crate::formats::batches::{BATCH_BYTES, map_in_order};
 use crate::formats::pgn::{self, Flaw, GameText};
@@ -88,6 +89,10 @@ fn last_position(text: &GameText, read_fen: FenReader) -> Result<Book, String> {
             book.null_moves = 1;
         }
         Err(broken) => return Err(broken.to_string()),
+    }
+    // The round of a game that was played says nothing of where later games begin.
+    if game.result().is_ok_and(|result| !result.outcome().is_known()) {
+        book.rounds.add(Round::read(|field| game.tags.get(field)));
     }
     Ok(book)
 }

@@ -8,6 +8,7 @@ mod json;
 mod layout;
 mod line;
 mod lines;
+mod rounds;
 mod sheet;
 
 use std::collections::VecDeque;
@@ -23,8 +24,8 @@ use shakmaty::Chess;
 
 use super::input::{Input, LONGEST_LINE};
 use super::pgn;
-use crate::start::{StartError, Starts, fen};
-use crate::text::{counted, decode};
+use crate::start::{Schedule, StartError, Starts, fen};
+use crate::text::decode;
 
 /// The largest books in use have 2.6 million lines and a fifth of this size.
 const MOST_BYTES: u64 = 1 << 30;
@@ -45,6 +46,23 @@ pub struct ReadOptions {
     pub column: Option<String>,
     /// Passes over castling letters that name no rook, for starts that are to lose their rights.
     pub any_castling: bool,
+    /// A file without starts is no error.
+    pub may_be_empty: bool,
+}
+
+/// All that a file says of its starts.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StartFile {
+    /// Its starts, each position once.
+    pub starts: Starts,
+    /// How many more it has that repeat a position.
+    pub repeats: usize,
+    /// All its starts by round, if each has one. Games that have a result are no schedule, and nor
+    /// is a book that gives every opening the round 1.
+    pub schedule: Option<Schedule>,
+    /// What was chosen, left out or not taken literally.
+    pub notes: Vec<String>,
 }
 
 /// Reads FEN, EPD, PGN (each game's final position, which keeps its moves), lists of numbers or
@@ -56,56 +74,58 @@ pub struct ReadOptions {
 /// If the file cannot be read, is larger than 1 GiB or 20 million lines when unpacked, holds no
 /// start, has a line that is none, or has no one column that holds them.
 pub fn read_starts(path: impl AsRef<Path>) -> Result<Starts, ReadError> {
-    read_starts_with(path, &ReadOptions::default()).map(|(starts, _)| starts)
+    StartFile::read(path, &ReadOptions::default()).map(|file| file.starts)
 }
 
-/// Like [`read_starts`], with notes on what was chosen, left out or not taken literally.
-///
-/// # Errors
-///
-/// As for [`read_starts`].
-pub fn read_starts_with(
-    path: impl AsRef<Path>,
-    options: &ReadOptions,
-) -> Result<(Starts, Vec<String>), ReadError> {
-    let path = path.as_ref();
-    let mut input = Input::open(path)
-        .map_err(|error| ReadError::new(&path.display().to_string(), None, error))?;
-    let name = input.name.clone();
-    let unreadable = |error| ReadError::new(&name, None, error);
-    input.spool(MOST_BYTES + 1).map_err(unreadable)?;
-    // A first pass finds each text's form and checks its size, which is far quicker than parsing up
-    // to the limit.
-    let (mut forms, mut size) = (VecDeque::new(), (0, 0));
-    let examine = |file: &str, text: &mut dyn BufRead| {
-        Form::of(file, text, options, &mut size).map(|form| forms.push_back(form))
-    };
-    input.for_each_text(examine).map_err(unreadable)??;
-    if forms.iter().any(|form| matches!(form, Form::Json(None))) {
-        let mut forms = forms.iter_mut();
-        let survey = |file: &str, text: &mut dyn BufRead| {
-            if let Some(Form::Json(survey)) = forms.next() {
-                *survey = Some(Survey::of(text).map_err(at(file))?);
-            }
-            Ok(())
+impl StartFile {
+    /// Reads a file as [`read_starts`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_starts`].
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<StartFile, ReadError> {
+        let path = path.as_ref();
+        let mut input = Input::open(path)
+            .map_err(|error| ReadError::new(&path.display().to_string(), None, error))?;
+        let name = input.name.clone();
+        let unreadable = |error| ReadError::new(&name, None, error);
+        input.spool(MOST_BYTES + 1).map_err(unreadable)?;
+        // A first pass finds each text's form and checks its size, which is far quicker than parsing up
+        // to the limit.
+        let (mut forms, mut size) = (VecDeque::new(), (0, 0));
+        let examine = |file: &str, text: &mut dyn BufRead| {
+            Form::of(file, text, options, &mut size).map(|form| forms.push_back(form))
         };
-        input.for_each_text(survey).map_err(unreadable)??;
+        input.for_each_text(examine).map_err(unreadable)??;
+        if forms.iter().any(|form| matches!(form, Form::Json(None))) {
+            let mut forms = forms.iter_mut();
+            let survey = |file: &str, text: &mut dyn BufRead| {
+                if let Some(Form::Json(survey)) = forms.next() {
+                    *survey = Some(Survey::of(text).map_err(at(file))?);
+                }
+                Ok(())
+            };
+            input.for_each_text(survey).map_err(unreadable)??;
+        }
+        let mut book =
+            Book::new(if options.any_castling { fen::parse_any_rights } else { fen::parse });
+        let read = |file: &str, text: &mut dyn BufRead| {
+            forms.pop_front().map_or(Ok(()), |form| form.read(file, text, options, &mut book))
+        };
+        input.for_each_text(read).map_err(unreadable)??;
+        let (mut notes, count) = (book.take_notes(), book.starts.len());
+        if count == 0 && !options.may_be_empty {
+            return Err(ReadError::new(&name, None, "it holds no starts"));
+        }
+        let schedule = book.rounds.schedule(&book.starts).unwrap_or_else(|why| {
+            notes.push(why);
+            None
+        });
+        let starts = Starts::from_packed(book.starts);
+        let repeats = count - starts.len();
+        let notes = notes.iter().map(|note| format!("{name}: {note}")).collect();
+        Ok(StartFile { starts, repeats, schedule, notes })
     }
-    let mut book = Book::new(if options.any_castling { fen::parse_any_rights } else { fen::parse });
-    let read = |file: &str, text: &mut dyn BufRead| {
-        forms.pop_front().map_or(Ok(()), |form| form.read(file, text, options, &mut book))
-    };
-    input.for_each_text(read).map_err(unreadable)??;
-    let (mut notes, count) = (book.take_notes(), book.starts.len());
-    if count == 0 {
-        return Err(ReadError::new(&name, None, "it holds no starts"));
-    }
-    let starts = Starts::from_packed(book.starts);
-    notes.extend(
-        (starts.len() < count)
-            .then(|| format!("left out {}", counted(count - starts.len(), "repeated position"))),
-    );
-    Ok((starts, notes.iter().map(|note| format!("{name}: {note}")).collect()))
 }
 
 fn at(file: &str) -> impl Fn(BadLine) -> ReadError {

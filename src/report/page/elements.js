@@ -1,5 +1,5 @@
 // Building blocks of the page. Text only ever enters it as text nodes.
-/* exported byId, html, svg, board, plainTable, scale, ticks, whenResized, pawns, percent, grouped */
+/* exported byId, html, svg, board, plainTable, key, resultBar, withInterval, counted, scale, ticks, whenResized, pawns, percent, grouped */
 
 /**
  * @template {HTMLElement} T
@@ -39,15 +39,17 @@ const pawns = (centipawns) => `${Math.round(centipawns) < 0 ? "−" : "+"}${Math
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 /** @param {number} number */
 const grouped = (number) => number.toLocaleString("en");
+/** @type {(number: number, noun: string) => string} */
+const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** @param {Share} share */
+const withInterval = ({ share, low, high }) => `${percent(share)} (${percent(low)} to ${percent(high)})`;
 
 /** @type {Record<string, string>} */
 const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
-const DARK_SQUARES = Array.from({ length: 32 }, (_, n) => `M${(n % 4) * 80 + ((n >> 2) % 2 ? 0 : 40)} ${(n >> 2) * 40}h40v40h-40z`).join("");
 
 /** @param {string} fen */
 function board(fen) {
-  const diagram = svg("svg", { class: "board", viewBox: "0 0 320 320", role: "img", "aria-label": fen });
-  diagram.append(svg("rect", { class: "light", width: 320, height: 320 }), svg("path", { class: "dark", d: DARK_SQUARES }));
+  const diagram = svg("svg", { class: "board", viewBox: "-16 -16 352 352", role: "img", "aria-label": fen }, svg("use", { href: "#empty-board" }));
   const squares = fen.split(" ")[0].replaceAll("/", "").replace(/\d/g, (empty) => " ".repeat(Number(empty)));
   [...squares].forEach((letter, square) => {
     const [name, side] = [PIECE_NAMES[letter.toLowerCase()], letter < "a" ? "white" : "black"];
@@ -56,12 +58,26 @@ function board(fen) {
   return diagram;
 }
 
+/** @param {Record<string, string>} meanings What each class of mark in a chart stands for. */
+function key(meanings) {
+  return html("p", { class: "key" }, ...Object.entries(meanings).map(([mark, meaning]) => html("span", {}, html("i", { class: mark }), meaning)));
+}
+
+/** @param {number[]} shares Of the favoured side's wins, of draws and of upsets. */
+function resultBar(shares) {
+  const part = (/** @type {string} */ kind, /** @type {number} */ place) => {
+    const share = shares[place];
+    return html("span", { class: kind, style: `width: ${100 * share}%`, title: percent(share) }, share >= 0.14 ? `${Math.round(100 * share)}%` : "");
+  };
+  return html("div", { class: "result-bar" }, ...["wins", "draws", "upsets"].map(part));
+}
+
 /**
  * @param {string[]} headings
  * @param {(Node | string | number)[][]} rows
  */
 function plainTable(headings, rows) {
-  const cell = (/** @type {Node | string | number} */ content) => html("td", {}, typeof content === "number" ? grouped(content) : content);
+  const cell = (/** @type {Node | string | number} */ content) => (typeof content === "number" ? html("td", { class: "number" }, grouped(content)) : html("td", {}, content));
   const head = html("thead", {}, html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading))));
   return html("div", { class: "scroll", tabindex: 0 }, html("table", {}, head, html("tbody", {}, ...rows.map((row) => html("tr", {}, ...row.map(cell))))));
 }
@@ -90,7 +106,11 @@ function ticks(low, high, most) {
 function whenResized(frame, draw) {
   let drawnAt = 0;
   const redraw = () => {
-    if (frame.clientWidth > 0 && frame.clientWidth !== drawnAt) draw((drawnAt = frame.clientWidth));
+    if (frame.clientWidth === 0 || frame.clientWidth === drawnAt) return;
+    draw((drawnAt = frame.clientWidth));
+    // On narrower paper it shrinks as a whole.
+    const chart = frame.firstElementChild;
+    chart?.setAttribute("viewBox", `0 0 ${chart.getAttribute("width")} ${chart.getAttribute("height")}`);
   };
   addEventListener("resize", redraw);
   redraw();

@@ -1,9 +1,9 @@
 // The table of starts: searching, sorting and paging.
-/* exported refreshTable, setUpTable */
-/* global catalogue, selectedPlaces, nameOf, byId, html, board, pawns, percent, grouped */
+/* global evaluations, catalogue, nameOf, state, change, watchState, currentBand, holds, selectedPlaces, matcher */
+/* global byId, html, board, pawns, percent, grouped */
 
 const PAGE_SIZE = 10;
-const view = { places: /** @type {number[]} */ ([]), page: 0, sort: "order", direction: 1 };
+const LONGEST_NAME = 200;
 
 /** @param {string} fen */
 function copyButton(fen) {
@@ -21,65 +21,95 @@ function copyButton(fen) {
   return button;
 }
 
-/** @param {Start} start */
-function tableRow({ id, fen, value, error = null, forecast, score, wdl, line, chess960, opening }) {
-  const link = `https://lichess.org/analysis/${chess960 ? "chess960" : "standard"}/${fen.replaceAll(" ", "_")}`;
+/**
+ * @param {number} place
+ * @param {Band} band
+ */
+function tableRow(place, band) {
+  const [start, starts] = [catalogue.start(place), catalogue.classOf(place)];
+  const [[value, chances], { error, forecast, score, line, first_moves: firstMoves }] = [starts, catalogue.details.get(place) ?? /** @type {Partial<Detail>} */ ({})];
+  const link = `https://lichess.org/analysis/${start.chess960 ? "chess960" : "standard"}/${start.fen.replaceAll(" ", "_")}`;
+  const name = nameOf(start).slice(0, LONGEST_NAME).split(/(?<=\/|: |[^.] )/).map((part) => html("span", {}, part));
+  const aside = (/** @type {string | false | null | undefined} */ text) => (text ? [html("span", { class: "quiet aside" }, ` ${text}`)] : []);
   return html(
     "tr",
     {},
-    html("td", { class: "diagram" }, board(fen)),
-    html("th", { scope: "row" }, ...nameOf({ id, fen, opening }).split(/(?<=\/|: |[^.] )/).map((part) => html("span", {}, part))),
-    html("td", { class: "value" }, value === null ? (score ?? "") : pawns(value), html("span", { class: "quiet" }, value === null || error === null ? "" : ` ± ${(error / 100).toFixed(2)}`)),
-    html("td", { class: "forecast" }, forecast ? `Draw ${percent(forecast.draw)}` : "", html("span", { class: "quiet other-side" }, forecast ? ` White ${percent(forecast.white)}, Black ${percent(forecast.black)}` : "")),
-    html("td", {}, wdl ? `White ${percent(wdl[0] / 1000)}` : "", html("span", { class: "quiet other-side" }, wdl ? ` Black ${percent(wdl[2] / 1000)}` : "")),
-    html("td", { class: "line" }, line ?? ""),
-    html("td", { class: "links" }, copyButton(fen), " ", html("a", { href: link, target: "_blank", rel: "noopener" }, "Lichess")),
+    html("td", { class: "diagram" }, board(start.fen)),
+    html("th", { scope: "row" }, ...name, ...aside(!holds(band, starts) && "outside the band")),
+    html("td", { class: "value" }, value === null ? (score ?? "mate") : pawns(value), html("span", { class: "quiet" }, value !== null && typeof error === "number" ? ` ± ${(error / 100).toFixed(2)}` : "")),
+    html("td", forecast ? { "data-label": "Forecast" } : {}, forecast ? `Draw ${percent(forecast.draw)}` : "", ...aside(forecast && `White ${percent(forecast.white)}, Black ${percent(forecast.black)}`)),
+    html("td", chances ? { "data-label": "Win chance" } : {}, chances ? `White ${percent(chances[0] / 1000)}` : "", ...aside(chances && `Black ${percent(chances[1] / 1000)}`)),
+    html("td", { class: "line" }, line ?? "", ...aside(firstMoves && `First moves: ${firstMoves.replace(/(?<!,) /g, "\u00a0")}`)),
+    html("td", { class: "links" }, copyButton(start.fen), " ", html("a", { href: link, target: "_blank", rel: "noopener" }, "Lichess")),
   );
 }
 
-function showPage() {
-  const [first, total] = [view.page * PAGE_SIZE, view.places.length];
-  const shown = view.places.slice(first, first + PAGE_SIZE);
-  byId("rows", HTMLElement).replaceChildren(...shown.map((place) => tableRow(catalogue.start(place))));
-  byId("page", HTMLElement).textContent = total ? `${grouped(first + 1)} to ${grouped(first + shown.length)} of ${grouped(total)}` : "No start matches";
-  byId("previous", HTMLButtonElement).disabled = first === 0;
-  byId("next", HTMLButtonElement).disabled = first + PAGE_SIZE >= total;
-}
+/** @type {Record<string, (place: number) => number | null | undefined>} */
+const SORT_FIGURES = {
+  value: (place) => catalogue.classOf(place)[0],
+  win: (place) => catalogue.classOf(place)[1]?.[0],
+  draws: (place) => catalogue.details.get(place)?.forecast?.draw,
+};
 
 /**
  * Sorts by counting, since the figures have few distinct values and the starts may be a million.
  * @param {number[]} places
  */
 function sorted(places) {
-  if (view.sort === "order") return view.direction > 0 ? places : places.toReversed();
-  const figure = { win: catalogue.win, draws: catalogue.draws }[view.sort] ?? catalogue.value;
-  const groups = Map.groupBy(places, (place) => view.direction * (figure(place) ?? view.direction * Number.MAX_VALUE));
+  const [figure, sign] = [SORT_FIGURES[state.sort], state.direction === "up" ? 1 : -1];
+  if (!figure) return sign > 0 ? places : places.toReversed();
+  const groups = Map.groupBy(places, (place) => sign * (figure(place) ?? sign * Number.MAX_VALUE));
   return [...groups].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
 }
 
-function refreshTable() {
-  const query = byId("search", HTMLInputElement).value.trim().toLowerCase();
-  const places = byId("only-band", HTMLInputElement).checked ? selectedPlaces() : catalogue.places;
-  view.places = sorted(query ? places.filter(catalogue.matcher(query)) : places);
-  view.page = 0;
-  showPage();
+/** A search looks beyond the band. */
+function listedPlaces() {
+  if (state.search.trim()) return sorted(catalogue.places.filter(matcher(state.search)));
+  return sorted(state.show === "band" ? selectedPlaces() : catalogue.places);
 }
 
 function setUpTable() {
-  for (const id of ["search", "only-band"]) byId(id, HTMLElement).addEventListener("input", refreshTable);
+  const [search, onlyBand] = [byId("search", HTMLInputElement), byId("only-band", HTMLInputElement)];
+  const sortButtons = [...document.querySelectorAll("button[data-sort]")];
+  let [drawn, page, pages] = ["", 1, 1];
+
+  watchState((isPreview) => {
+    // Drawing it again for nothing would take a button from under the pointer.
+    if (isPreview || drawn === (drawn = JSON.stringify([currentBand(), { ...state, from: "", to: "" }]))) return;
+    const [places, band, isSearch] = [listedPlaces(), currentBand(), state.search.trim() !== ""];
+    pages = Math.max(1, Math.ceil(places.length / PAGE_SIZE));
+    page = Math.min(Math.max(Number.parseInt(state.page) || 1, 1), pages);
+    const first = (page - 1) * PAGE_SIZE;
+    const shown = places.slice(first, first + PAGE_SIZE);
+    byId("rows", HTMLElement).replaceChildren(...shown.map((place) => tableRow(place, band)));
+    const none = isSearch ? "No start matches" : "No start lies in the band";
+    byId("page", HTMLElement).textContent = places.length ? `${grouped(first + 1)} to ${grouped(first + shown.length)} of ${grouped(places.length)}` : none;
+    // A button that is really disabled loses the focus.
+    byId("previous", HTMLElement).ariaDisabled = `${page === 1}`;
+    byId("next", HTMLElement).ariaDisabled = `${page === pages}`;
+    if (search.value !== state.search) search.value = state.search;
+    onlyBand.checked = state.show === "band";
+    byId("beyond-band", HTMLElement).hidden = !(isSearch && onlyBand.checked);
+    for (const button of sortButtons) {
+      const order = state.direction === "up" ? "ascending" : "descending";
+      button.parentElement?.setAttribute("aria-sort", button.getAttribute("data-sort") === state.sort ? order : "none");
+    }
+  });
+
+  search.addEventListener("input", () => change({ search: search.value }));
+  onlyBand.addEventListener("input", () => change({ show: onlyBand.checked ? "band" : "all" }));
   for (const [id, step] of Object.entries({ previous: -1, next: 1 })) {
     byId(id, HTMLElement).addEventListener("click", () => {
-      view.page += step;
-      showPage();
+      if (page + step < 1 || page + step > pages) return;
+      change({ page: `${page + step}` });
+      const section = byId("starts", HTMLElement);
+      if (section.getBoundingClientRect().top < 0) section.scrollIntoView();
     });
   }
-  for (const button of document.querySelectorAll("button[data-sort]")) {
-    button.addEventListener("click", () => {
-      const sort = button.getAttribute("data-sort") ?? "order";
-      Object.assign(view, { sort, direction: view.sort === sort ? -view.direction : 1 });
-      document.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-      button.parentElement?.setAttribute("aria-sort", view.direction > 0 ? "ascending" : "descending");
-      refreshTable();
-    });
+  for (const button of sortButtons) {
+    const sort = button.getAttribute("data-sort") ?? "order";
+    button.addEventListener("click", () => change({ sort, direction: state.sort === sort && state.direction === "up" ? "down" : "up" }));
   }
 }
+
+if (evaluations) setUpTable();

@@ -13,7 +13,7 @@ use walk::{KEYS, Listener, walk};
 
 use super::book::Book;
 use super::columns::{self, Choice, Column, Kind, simple_name};
-use super::{BadLine, LONGEST_LINE};
+use super::{BadLine, LONGEST_LINE, rounds};
 use crate::text::plain;
 
 /// Paths beyond so many are not sampled.
@@ -200,7 +200,11 @@ impl Listener for Reader<'_> {
             Some((_, moves)) if name == "moves" && moves.len() < LONGEST_LINE => {
                 moves.extend([" ", &text])
             }
-            None if is_chosen || COMPANIONS.contains(&&*name) || STAND_INS.contains(&&*name) => {
+            None if is_chosen
+                || [&COMPANIONS[..], &STAND_INS, &rounds::FIELDS]
+                    .iter()
+                    .any(|names| names.contains(&&*name)) =>
+            {
                 row.fields.push((name, text.into_owned()))
             }
             _ => {}

@@ -1,0 +1,28 @@
+//! The page for players and arbiters: starts by round, and the rules. It holds no evaluation.
+//!
+//! ```
+//! use fractal960::draw::{Lot, Means, Rounds};
+//! use fractal960::handout::{Handout, HandoutConfig};
+//! use fractal960::{Castling, Set};
+//!
+//! let mut lot = Lot::new(Set::Antisym.starts());
+//! lot.rounds = Some(Rounds::All(7));
+//! let schedule = lot.draw(Means::Beacon("4 11 19", Castling::Xfen))?.schedule.unwrap();
+//!
+//! let mut config = HandoutConfig::of_schedule(schedule);
+//! config.pool = Some(lot.pool);
+//! let mut page = Vec::new();
+//! Handout::new(&config)?.write(&mut page)?;
+//! assert!(String::from_utf8(page)?.contains("Round 7"));
+//! # Ok::<_, Box<dyn std::error::Error>>(())
+//! ```
+
+mod card;
+mod check;
+mod config;
+mod page;
+mod rules;
+
+pub use config::{HandoutConfig, HandoutError, Paper};
+pub use page::Handout;
+pub(crate) use rules::{CASTLING, in_words};
