@@ -10,7 +10,7 @@ use crate::results::{GameFilter, GameResults};
 /// Write one self-contained HTML page about evaluations and a match
 ///
 /// It starts no engine: values come from the store or the atlas. The latest stored match from the
-/// same starts is included. The page opens with the band 0.30..0.50, or with every start of a file.
+/// same starts is included. The page opens with the band 0.30..0.50, or with all starts of a file or --match.
 /// `fractal960 handout` writes the page for players.
 #[derive(Debug, clap::Args)]
 #[command(
@@ -52,7 +52,7 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
             && (args.match_id.is_some() || !args.starts.is_custom()),
         starts_are_part: args.starts.is_narrowed(),
         source: source.clone(),
-        opens_with_all: args.starts.lists_starts() && !args.band.are_given(),
+        opens_with_all: (args.starts.lists_starts() || args.match_id.is_some()) && !args.band.are_given(),
         games: read_games(&args.game_files)?,
         match_id: args.match_id,
         band: args.band.band_or(Band::FRACTAL),

@@ -96,7 +96,7 @@ fn an_opening_keeps_its_moves_through_every_format_and_command() {
             .all(|drawn| book.contains(drawn))
     );
     assert!(moves(&desk.ok("draw --from book-960.pgn --format json").rows()[0]).len() > 1);
-    desk.ok("report --from book-960.pgn --engine FAKE").prints("\"moves\":\"1. ");
+    desk.ok("report --from book-960.pgn --engine FAKE").prints("},\"1. ");
 
     desk.ok("match --from book-960.pgn --engine FAKE --depth 1 --pairs 2 --max-moves 20 --pgn games.pgn");
     assert!(games(&desk.read("games.pgn"))[0].starts_with(book[0].trim_end_matches('*')));

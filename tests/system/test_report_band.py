@@ -121,7 +121,9 @@ def test_either_side_is_shaded_and_dragged_on_both_sides(page: Page, desk: Desk)
         ("--atlas --set antisym-all", "8..12% --side either", ["0", "1.5", "8", "30", "55"]),
     ],
 )
-def test_all_agrees_with_select_after_any_steps(page: Page, desk: Desk, source: str, first: str, ends: list[str]) -> None:
+def test_all_agrees_with_select_after_any_steps(
+    page: Page, desk: Desk, source: str, first: str, ends: list[str]
+) -> None:
     show(page, desk, f"{source} --band {first}")
     chance, history = random.Random(16), [fields(page)]
     assert assert_agrees(page, desk, source) > 0

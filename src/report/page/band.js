@@ -63,7 +63,7 @@ function setUpBand(known) {
     const band = currentBand();
     const selected = known.classes.filter((starts) => holds(band, starts));
     const count = selected.reduce((sum, starts) => sum + starts[2], 0);
-    const headline = band.isOpen ? `No band is set, so all ${grouped(count)} of ${grouped(count)} starts count` : `${grouped(count)} of ${grouped(known.evaluated)} starts lie in the band`;
+    const headline = band.isOpen ? `${grouped(count)} of ${grouped(count)} starts are chosen, since no band is set` : `${grouped(count)} of ${grouped(known.evaluated)} starts lie in the band`;
     byId("band-count", HTMLElement).textContent = band.problem ? `No band. ${band.problem}` : headline;
     byId("outlook", HTMLElement).replaceChildren(...outlook(known, selected, count));
     for (const name of /** @type {const} */ (["from", "to", "unit", "side"])) {

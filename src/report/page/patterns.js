@@ -14,7 +14,7 @@ function shade(value, strongest) {
 /** @param {number} strongest */
 function colourKey(strongest) {
   const swatch = (/** @type {number} */ share) => html("span", { style: `background: ${shade(share * strongest, strongest)}` }, pawns(share * strongest));
-  return html("p", { class: "legend" }, "In pawns:", html("span", {}, "Black better"), ...[-1, -0.5, 0, 0.5, 1].map(swatch), html("span", {}, "White better"));
+  return html("p", { class: "legend" }, html("span", { class: "swatches" }, ...[-1, -0.5, 0, 0.5, 1].map(swatch)), "In pawns: orange favours Black, and blue White");
 }
 
 /**
@@ -28,8 +28,9 @@ function heatCells({ white, black, cells, group_sizes: groupSizes }, strongest, 
   const labelEvery = Math.ceil(12 / size);
   const [rowMark, columnMark] = groupSizes.map((ranks) => (ranks > 1 ? "…" : ""));
   const map = svg("svg", { class: "chart heat", width: margin + size * black.length, height: margin + size * white.length, role: "img", "aria-label": "Heat map of White's rank against Black's" });
-  const hatching = svg("pattern", { id: "no-start", width: 4, height: 4, patternUnits: "userSpaceOnUse" }, svg("path", { class: "interval", d: "M0 4L4 0" }));
-  map.append(svg("defs", {}, hatching));
+  // One path marks the empty cells. A pattern would swell a PDF to megabytes.
+  const slashes = cells.flatMap((row, down) => row.map((value, across) => (value === null ? `M${margin + (across + 0.2) * size} ${margin + (down + 0.8) * size}l${0.6 * size} ${-0.6 * size}` : "")));
+  map.append(svg("path", { class: "interval", d: slashes.join("") }));
   black.forEach((label, column) => {
     if (column % labelEvery === 0) map.append(svg("text", { class: "column", transform: `translate(${margin + (column + 0.5) * size + 4} ${margin - 6}) rotate(-90)` }, label.toLowerCase() + columnMark));
   });
@@ -39,7 +40,7 @@ function heatCells({ white, black, cells, group_sizes: groupSizes }, strongest, 
     cells[row].forEach((value, column) => {
       const [x, side] = [margin + column * size, size - Math.min(1, size / 12)];
       const tip = `${label}${rowMark} against ${black[column].toLowerCase()}${columnMark}: ${value === null ? "no start" : pawns(value)}`;
-      map.append(svg("rect", { x, y, width: side, height: side, style: `fill: ${value === null ? "url(#no-start)" : shade(value, strongest)}` }, svg("title", {}, tip)));
+      map.append(svg("rect", { x, y, width: side, height: side, style: `fill: ${value === null ? "transparent" : shade(value, strongest)}` }, svg("title", {}, tip)));
       if (size >= 40 && value !== null) map.append(svg("text", { class: "cell", x: x + size / 2, y: y + size / 2 + 4 }, pawns(value)));
     });
   });
@@ -68,7 +69,7 @@ function showHeatMap(map, section) {
 function placementGrid(placements, strongest) {
   const cell = (/** @type {string} */ piece, /** @type {string} */ file) => {
     const found = placements.find((placement) => placement.piece === piece && placement.square[0] === file);
-    if (!found) return html("span", { class: "effect hatched", title: "Too few starts have it, or all do" }, "\u00a0");
+    if (!found) return html("span", { class: "effect quiet" }, "·");
     const title = `${counted(found.starts, "start")}; chance alone gives ± ${(found.noise / 100).toFixed(2)}`;
     const attributes = Math.abs(found.effect) > found.noise ? { class: "effect", style: `background: ${shade(found.effect, strongest)}` } : { class: "effect quiet", style: "" };
     return html("span", { title, ...attributes }, pawns(found.effect));
@@ -99,7 +100,7 @@ function placementViews({ placements, mean, mirrored, back_ranks: backRanks }) {
     quiet(`${note} Starts that share a rank count as one. Chance alone would colour about one cell in twenty.`),
     html("div", { class: "side-by-side" }, ...grids),
     colourKey(strongest),
-    key({ plain: "No colour: chance could explain it", hatched: "Too few starts have it, or all do" }),
+    key({ plain: "No colour: chance could explain it. A dot: too few starts have it, or all do" }),
   ];
 }
 

@@ -30,6 +30,7 @@ function tableRow(place, band) {
   const [[value, chances], { error, forecast, score, line, first_moves: firstMoves }] = [starts, catalogue.details.get(place) ?? /** @type {Partial<Detail>} */ ({})];
   const link = `https://lichess.org/analysis/${start.chess960 ? "chess960" : "standard"}/${start.fen.replaceAll(" ", "_")}`;
   const name = nameOf(start).slice(0, LONGEST_NAME).split(/(?<=\/|: |[^.] )/).map((part) => html("span", {}, part));
+  const links = html("div", { class: "links" }, copyButton(start.fen), " ", html("a", { href: link, target: "_blank", rel: "noopener" }, "Lichess"));
   const aside = (/** @type {string | false | null | undefined} */ text) => (text ? [html("span", { class: "quiet aside" }, ` ${text}`)] : []);
   return html(
     "tr",
@@ -37,10 +38,9 @@ function tableRow(place, band) {
     html("td", { class: "diagram" }, board(start.fen)),
     html("th", { scope: "row" }, ...name, ...aside(!holds(band, starts) && "outside the band")),
     html("td", { class: "value" }, value === null ? (score ?? "mate") : pawns(value), html("span", { class: "quiet" }, value !== null && typeof error === "number" ? ` ± ${(error / 100).toFixed(2)}` : "")),
-    html("td", forecast ? { "data-label": "Forecast" } : {}, forecast ? `Draw ${percent(forecast.draw)}` : "", ...aside(forecast && `White ${percent(forecast.white)}, Black ${percent(forecast.black)}`)),
+    html("td", forecast ? { "data-label": "Forecast" } : {}, forecast ? `Draw ${percent(forecast.draw)}` : "", ...aside(forecast && `White ${percent(forecast.white)}`), ...aside(forecast && `Black ${percent(forecast.black)}`)),
     html("td", chances ? { "data-label": "Win chance" } : {}, chances ? `White ${percent(chances[0] / 1000)}` : "", ...aside(chances && `Black ${percent(chances[1] / 1000)}`)),
-    html("td", { class: "line" }, line ?? "", ...aside(firstMoves && `First moves: ${firstMoves.replace(/(?<!,) /g, "\u00a0")}`)),
-    html("td", { class: "links" }, copyButton(start.fen), " ", html("a", { href: link, target: "_blank", rel: "noopener" }, "Lichess")),
+    html("td", { class: "line" }, line ?? "", ...aside(firstMoves && `First moves: ${firstMoves.replace(/(?<!,) /g, "\u00a0")}`), links),
   );
 }
 
