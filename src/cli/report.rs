@@ -52,7 +52,8 @@ pub(super) async fn run(args: &Args) -> anyhow::Result<()> {
             && (args.match_id.is_some() || !args.starts.is_custom()),
         starts_are_part: args.starts.is_narrowed(),
         source: source.clone(),
-        opens_with_all: (args.starts.lists_starts() || args.match_id.is_some()) && !args.band.are_given(),
+        opens_with_all: (args.starts.lists_starts() || args.match_id.is_some())
+            && !args.band.are_given(),
         games: read_games(&args.game_files)?,
         match_id: args.match_id,
         band: args.band.band_or(Band::FRACTAL),

@@ -148,29 +148,36 @@ impl Match {
         let mut outcome = Ok(());
         while outcome.is_ok() && !saving.record.is_decided() {
             pool.fill(&mut waiting, play);
-            tokio::select! {
-                            biased;
-                            _ = log_ticks.tick(), if self.log.is_some() => outcome = flush(self.log.as_ref()),
-
-                            Some(event) = events.recv() => on_event(event),
-                            saved = saving.next() => match saved {
-                                Some(games) => saving.count(games, on_event),
-                                None => break,
-                            },
-                            finished = pool.next() => match finished {
-                                Some(Ok(game)) => {
-                                    // Its last moves may have been sent since we looked.
-            std::iter::from_fn(|| events.try_recv().ok()).for_each(&mut *on_event);
-                                    if let Some(incident) = game.incidents.first().filter(|_| self.strict) {
-                                        let conditions = &saving.record.plan().conditions;
-                                        outcome = Err(PlayError::Strict(incident.describe(&game, conditions)));
-                                    }
-                                    saving.save(game)?;
-                                }
-                                Some(Err(error)) => outcome = Err(error),
-                                None => break,
-                            },
-                        }
+            let finished = tokio::select! {
+                biased;
+                _ = log_ticks.tick(), if self.log.is_some() => {
+                    outcome = flush(self.log.as_ref());
+                    continue;
+                }
+                Some(event) = events.recv() => {
+                    on_event(event);
+                    continue;
+                }
+                saved = saving.next() => {
+                    let Some(games) = saved else { break };
+                    saving.count(games, on_event);
+                    continue;
+                }
+                finished = pool.next() => finished,
+            };
+            match finished {
+                Some(Ok(game)) => {
+                    // Its last moves may have been sent since we looked.
+                    std::iter::from_fn(|| events.try_recv().ok()).for_each(&mut *on_event);
+                    if let Some(incident) = game.incidents.first().filter(|_| self.strict) {
+                        let conditions = &saving.record.plan().conditions;
+                        outcome = Err(PlayError::Strict(incident.describe(&game, conditions)));
+                    }
+                    saving.save(game)?;
+                }
+                Some(Err(error)) => outcome = Err(error),
+                None => break,
+            }
         }
         saving.finish(on_event)?;
         for engine in pool.take_idle().iter_mut().flat_map(|runner| &mut runner.engines) {

@@ -88,7 +88,9 @@ impl HeatMap {
     /// `None` where each rank meets only one other, as in Chess960, or nearly all cells are empty.
     pub(super) fn new(pairs: &Pairs) -> Option<HeatMap> {
         let (rows, columns) = (Axis::new(pairs, Color::White), Axis::new(pairs, Color::Black));
-        if pairs.len() <= rows.lines.len().max(columns.lines.len()) || 10 * pairs.len() < rows.labels.len() * columns.labels.len() {
+        if pairs.len() <= rows.lines.len().max(columns.lines.len())
+            || 10 * pairs.len() < rows.labels.len() * columns.labels.len()
+        {
             return None;
         }
         let mut cells = vec![vec![Mean::default(); columns.labels.len()]; rows.labels.len()];

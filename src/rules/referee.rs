@@ -2,7 +2,7 @@
 
 use shakmaty::uci::UciMove;
 use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Chess, EnPassantMode, Move, Position};
+use shakmaty::{Chess, EnPassantMode, Move, Position, attacks};
 
 use super::{Ending, FIFTY_MOVE_PLIES, Reason, Rules};
 
@@ -102,7 +102,18 @@ impl Referee {
     }
 
     pub(crate) fn without_moves(&self) -> Option<Ending> {
-        self.position.legal_moves().is_empty().then(|| self.rules.without_moves(&self.position))
+        let is_stuck = !self.king_can_step() && self.position.legal_moves().is_empty();
+        is_stuck.then(|| self.rules.without_moves(&self.position))
+    }
+
+    /// It usually can, which spares a list of all moves.
+    fn king_can_step(&self) -> bool {
+        let (position, board) = (&self.position, self.position.board());
+        board.king_of(position.turn()).is_some_and(|king| {
+            let (enemy, others) = (!position.turn(), board.occupied().without(king));
+            let mut steps = attacks::king_attacks(king).without(position.us()).into_iter();
+            steps.any(|to| position.king_attackers(to, enemy, others).is_empty())
+        })
     }
 
     /// A draw that a player may claim, and may also play on from.

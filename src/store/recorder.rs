@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::StoreError;
 
 /// The pause after a commit. Results that arrive meanwhile share the next one, and its cost.
-const GATHERING: Duration = Duration::from_millis(100);
+const GATHERING: Duration = Duration::from_millis(400);
 /// If the disk falls this far behind, the work waits for it.
 const BACKLOG: usize = 20_000;
 
