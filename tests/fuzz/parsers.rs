@@ -8,12 +8,15 @@ use strum::VariantArray;
 
 use crate::clock::TimeControl;
 use crate::forecast::{Model, ShareRange};
+use crate::handout::{Handout, HandoutConfig};
 use crate::judge::Judge;
 use crate::results::{GameFilter, GameResults};
 use crate::stats::{Pentanomial, Sprt};
 use crate::tablebase::table::Table;
 use crate::uci::{Reply, Request, answer};
-use crate::{Band, Castling, EngineSpec, Exporter, Format, RuleSet, Rules, Side};
+use crate::{
+    Band, Castling, EngineSpec, Exporter, Format, ReadOptions, RuleSet, Rules, Side, StartFile,
+};
 
 /// Gives `input` to a parser, and uses what comes out. Any panic is a finding.
 pub fn feed(parser: &str, input: &[u8]) {
@@ -96,7 +99,13 @@ pub fn feed(parser: &str, input: &[u8]) {
 fn position_file(input: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
-    if let Ok(starts) = crate::read_starts(&file) {
+    if let Ok(StartFile { starts, schedule, .. }) = StartFile::read(&file, &ReadOptions::default())
+    {
+        if let Some(schedule) = schedule {
+            let handout = Handout::new(&HandoutConfig::of_schedule(schedule));
+            handout.unwrap().write(&mut sink()).unwrap();
+        }
+        assert!(starts.without(&starts).is_empty());
         for &format in Format::VARIANTS {
             Exporter::new(format, Castling::Shredder)
                 .write_starts(&mut sink(), starts.without_castling().iter().take(2))

@@ -1,5 +1,6 @@
 //! Running the program in a folder of its own.
 
+mod fixtures;
 mod outcome;
 mod tools;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+pub use fixtures::{assert_keeps, resume};
 pub use outcome::{Outcome, column};
 pub use tools::{Conversation, fake_engine, peer, tool};
 

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, Outcome, PROGRAM, column};
+use crate::support::{Desk, column, resume};
 
 const EVAL: &str = "eval --engine ./engine --from starts.txt --depth 1 --format json";
 const MATCH: &str = "match --engine ./engine,name=A --engine ./engine,name=B --from starts.txt --max-moves 2 --format json";
@@ -47,39 +47,10 @@ fn a_timed_match_resumes_with_a_warning_and_then_keeps_to_its_network() {
     assert!(!desk.ok(&line).err.contains("already finished"));
 }
 
-/// Resumes a job with a Slurm that runs each task at once.
-fn resume(desk: &Desk, job: &str) {
-    for script in ["shard.sh", "merge.sh"].map(|name| format!("{job}/{name}")) {
-        let here = desk
-            .read(&script)
-            .replace("/tmp/event/fractal960", PROGRAM)
-            .replace("/tmp/event", desk.path("").to_str().unwrap());
-        desk.write(&script, here);
-    }
-    let sbatch = r#"#!/bin/sh
-tasks=0
-for word; do case $word in --array=*) tasks=$(echo "${word#*=}" | tr , ' '); shift;; --*) shift;; esac; done
-for task in $tasks; do SLURM_ARRAY_TASK_ID=$task sh "$@"; done
-echo 8"#;
-    for (name, script) in [("sbatch", sbatch), ("squeue", "#!/bin/sh"), ("scontrol", "#!/bin/sh")] {
-        desk.write("script", script);
-        Outcome::of(desk.program("install").args(["-D", "script", &format!("bin/{name}")]))
-            .exits(0);
-    }
-    std::fs::create_dir(desk.path(&format!("{job}/logs"))).unwrap();
-    let path = format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap());
-    let slurm = |action: &str| {
-        Outcome::of(desk.command(&format!("slurm {action} {job}")).env("PATH", &path)).exits(0)
-    };
-    slurm("status").prints("1 finished").prints("Shard 1 stopped at 50%");
-    slurm("resume").says("Submitted 2 shards (1,3)");
-    slurm("status").prints("Merge: finished");
-}
-
 #[test]
 fn a_selection_on_slurm_resumes() {
     let desk = desk();
-    resume(&desk, "select-job");
+    resume(&desk, "select-job", "Shard 1 stopped at 50%", "Submitted 2 shards (1,3)");
     assert!(desk.read("select-job/logs/1.log").contains("of 2 starts"));
     assert_eq!(
         column(&desk.ok("list --from band.csv --format json").rows(), "id"),
@@ -90,7 +61,7 @@ fn a_selection_on_slurm_resumes() {
 #[test]
 fn a_match_on_slurm_resumes() {
     let desk = desk();
-    resume(&desk, "match-job");
+    resume(&desk, "match-job", "Shard 1 stopped at 50%", "Submitted 2 shards (1,3)");
     assert!(desk.read("match-job/logs/1.log").contains("the store holds 2 of 4 games"));
     assert!(desk.read("match-job/logs/merge.log").contains("already finished"));
     assert_eq!(

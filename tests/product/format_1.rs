@@ -3,21 +3,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, Outcome, PROGRAM, column, fake_engine, games};
-
-/// Later releases may add fields, but must keep each old one with its value.
-#[track_caller]
-fn assert_keeps(now: &Value, then: &Value) {
-    match (now, then) {
-        (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().for_each(|(name, value)| assert_keeps(now.get(name).expect(name), value))
-        }
-        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then))
-        }
-        _ => assert_eq!(now, then),
-    }
-}
+use crate::support::{Desk, Outcome, PROGRAM, assert_keeps, column, fake_engine, games};
 
 /// The release's rows. Their values were the mean of the last four scores, which was wrong, and
 /// they had no errors.
