@@ -37,7 +37,6 @@ pub(super) struct Walk {
     /// The most that each move is planned to give away.
     pace: f64,
     plies_left: u32,
-
     here: Node,
     /// What the move to here seemed to give away.
     last_loss: f64,
@@ -104,7 +103,6 @@ impl Walk {
             aim,
             pace: pace.max(USUAL_PACE * margin),
             plies_left,
-
             here,
             last_loss: 0.0,
             seen: Vec::new(),

@@ -1,4 +1,4 @@
-//! The library's errors and warnings in the command line's own terms: its flags and commands.
+//! The library's errors in the command line's own terms: its flags and commands.
 
 use crate::cluster::{ClusterError, MergeError, Unshardable};
 use crate::compare::CompareError;
@@ -8,7 +8,7 @@ use crate::engine::{EngineError, Remedy};
 use crate::evaluate::{EvaluateError, SourceError};
 use crate::formats::ReadError;
 use crate::handout::HandoutError;
-use crate::play::{ConfigError, MatchWarning, PlayError};
+use crate::play::{ConfigError, PlayError};
 use crate::report::ReportError;
 use crate::store::{StoreError, StoreErrorKind};
 use crate::tablebase::TableError;
@@ -29,7 +29,9 @@ pub(super) trait Advice: std::error::Error {
 /// The advice for any error of the library's.
 pub(super) fn find(error: &anyhow::Error) -> Option<&dyn Advice> {
     macro_rules! first_of {
-        ($($type:ty),*) => { None$(.or(error.downcast_ref::<$type>().map(|error| error as &dyn Advice)))* };
+        ($($type:ty),*) => {
+            None$(.or(error.downcast_ref::<$type>().map(|error| error as &dyn Advice)))*
+        };
     }
     first_of!(
         ClusterError,
@@ -53,26 +55,29 @@ pub(super) fn find(error: &anyhow::Error) -> Option<&dyn Advice> {
 
 const LISTS_RUNS: &str = "`fractal960 runs` lists what it has";
 
+fn in_flags(remedy: Remedy) -> String {
+    match remedy {
+        Remedy::AvoidNodeLimit => "try --depth or --movetime".into(),
+        Remedy::AvoidDepthLimit => "try --nodes or --movetime".into(),
+        Remedy::AvoidChess960 => {
+            "use another engine, --no-castling, or a set such as chess324 or antisym".into()
+        }
+        Remedy::MeasureErrors => "measure them with --pilot 30 or more".into(),
+        Remedy::SearchLines => "`fractal960 eval --lines N` searches them, and the atlas has five \
+                                for chess960 and antisym"
+            .into(),
+        remedy => remedy.to_string(),
+    }
+}
+
 impl Advice for EngineError {
     fn advise(&self) -> String {
-        let flags = |remedy| {
-            match remedy {
-            Remedy::AvoidNodeLimit => "try --depth or --movetime".into(),
-            Remedy::AvoidDepthLimit => "try --nodes or --movetime".into(),
-            Remedy::AvoidChess960 => {
-                "use another engine, --no-castling, or a set such as chess324 or antisym".into()
-            }
-            Remedy::MeasureErrors => "measure them with --pilot 30 or more".into(),
-            Remedy::SearchLines => "`fractal960 eval --lines N` searches them, and the atlas has five for chess960 and antisym".into(),
-remedy => remedy.to_string(),
-        }
-        };
         match (self, self.remedy()) {
             (EngineError::NotFound(_), _) => format!(
                 "{self}; install it (engines/install.sh installs Stockfish), or give its path with --engine. \
                  `fractal960 engines` lists what is found"
             ),
-            (_, Some(remedy)) => self.to_string().replace(&remedy.to_string(), &flags(remedy)),
+            (_, Some(remedy)) => self.to_string().replace(&remedy.to_string(), &in_flags(remedy)),
             (_, None) => self.to_string(),
         }
     }
@@ -292,24 +297,5 @@ impl Advice for ClusterError {
 
     fn is_wrong_call(&self) -> bool {
         matches!(self, ClusterError::ReservedOption(_) | ClusterError::ShardCount)
-    }
-}
-
-/// A line for a match's warning. `is_varied` tells whether `--vary` was given.
-pub(super) fn for_match(warning: &MatchWarning, is_varied: bool) -> String {
-    match warning {
-        MatchWarning::Engine(_) => format!("warning: {warning}"),
-        MatchWarning::NewMatch { .. } | MatchWarning::AsFirstRelease => format!("note: {warning}"),
-        MatchWarning::CopiedPairs(_) => format!("warning: {warning}; add --vary 8"),
-        MatchWarning::CopiedGames if is_varied => {
-            format!("warning: {warning}; add --vary-each-game")
-        }
-        MatchWarning::CopiedGames => format!("warning: {warning}; add --vary 8 --vary-each-game"),
-        MatchWarning::UnshuffledStarts(_) => {
-            format!("note: {warning}; --seed 1 takes them at random")
-        }
-        MatchWarning::MissingTables => {
-            format!("note: {warning}, which `fractal960 tablebase build` does")
-        }
     }
 }

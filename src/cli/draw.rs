@@ -85,7 +85,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     let drawn = lot.draw(means)?;
     if let Some(beacon) = &args.beacon {
         echo_beacon(beacon);
-        note!("SHA-256 of the pool: {}", draw::commitment(&lot.pool, destination.castling));
+        let whole = if lot.excluded.is_empty() { "" } else { ", with the excluded starts" };
+        note!("SHA-256 of the pool{whole}: {}", draw::commitment(&lot.pool, destination.castling));
     }
     if skipped > 0 {
         note!(

@@ -2,7 +2,7 @@
 
 use super::match_summary;
 use super::progress::ProgressBar;
-use crate::play::{Event, Game, IncidentKind, MatchRecord, PgnFile};
+use crate::play::{Event, Game, IncidentKind, MatchRecord, MatchWarning, PgnFile};
 
 /// Overruns and illegal lines can come with every move. After so many only the count is shown.
 const MOST_MINOR_NOTES: usize = 10;
@@ -18,6 +18,25 @@ pub(super) fn announce_backup(pgn: &mut PgnFile) -> Option<String> {
     Some(format!("note: {} held other games, and is kept as {}", path.display(), backup.display()))
 }
 
+/// A line for a match's warning. `is_varied` tells whether `--vary` was given.
+pub(super) fn warning_line(warning: &MatchWarning, is_varied: bool) -> String {
+    match warning {
+        MatchWarning::Engine(_) => format!("warning: {warning}"),
+        MatchWarning::NewMatch { .. } | MatchWarning::AsFirstRelease => format!("note: {warning}"),
+        MatchWarning::CopiedPairs(_) => format!("warning: {warning}; add --vary 8"),
+        MatchWarning::CopiedGames if is_varied => {
+            format!("warning: {warning}; add --vary-each-game")
+        }
+        MatchWarning::CopiedGames => format!("warning: {warning}; add --vary 8 --vary-each-game"),
+        MatchWarning::UnshuffledStarts(_) => {
+            format!("note: {warning}; --seed 1 takes them at random")
+        }
+        MatchWarning::MissingTables => {
+            format!("note: {warning}, which `fractal960 tablebase build` does")
+        }
+    }
+}
+
 impl<'a> View<'a> {
     pub(super) fn new(record: &MatchRecord, pgn: Option<&'a mut PgnFile>) -> View<'a> {
         let bar =
@@ -30,15 +49,23 @@ impl<'a> View<'a> {
             Event::GameFinished { game, record } => {
                 self.note_incidents(game, record);
                 self.add_to_pgn(game, record);
-                self.bar.advance_with(record.played() as usize, || match_summary::live(&record.overview()));
+                self.bar.advance_with(record.played() as usize, || {
+                    match_summary::live(&record.overview())
+                });
             }
             Event::GameRestarted { number } => {
-                self.bar.note(&format!("note: the match was stopped during game {}, which begins again", number + 1));
+                self.bar.note(&format!(
+                    "note: the match was stopped during game {}, which begins again",
+                    number + 1
+                ));
             }
             Event::OtherProcess => self.bar.note(
-                "note: another process is playing this match; of each game, the play that is stored first counts",
+                "note: another process is playing this match; of each game, the play that is \
+                 stored first counts",
             ),
-            Event::ReportFailed(error) => self.bar.note(&format!("warning: no report on a fault: {error}")),
+            Event::ReportFailed(error) => {
+                self.bar.note(&format!("warning: no report on a fault: {error}"))
+            }
             Event::GameStarted { .. } | Event::Move { .. } => {}
         }
     }

@@ -8,8 +8,8 @@ use anyhow::Context;
 use super::flags::OutputFlags;
 use super::interrupt::{runtime, until_signalled, wait_for_outputs};
 pub(super) use super::match_flags::Args;
-use super::match_view::{View, announce_backup};
-use super::{advice, match_summary};
+use super::match_summary;
+use super::match_view::{View, announce_backup, warning_line};
 use crate::engine::Log;
 use crate::formats::Output;
 use crate::play::{Match, MatchRecord, PgnFile, TimeEstimate};
@@ -73,10 +73,7 @@ async fn play(
     } else if played > 0 {
         note!("Resuming: the store holds {} of {}.", grouped(played), counted(scheduled, "game"));
     }
-    contest
-        .warnings()
-        .iter()
-        .for_each(|warning| note!("{}", advice::for_match(warning, is_varied)));
+    contest.warnings().iter().for_each(|warning| note!("{}", warning_line(warning, is_varied)));
     if !record.is_finished() {
         announce(contest);
     }

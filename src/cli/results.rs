@@ -10,7 +10,6 @@ use super::results_rows::{write_by_start, write_by_value};
 use super::work::{announce, finish_engines};
 use crate::evaluate::Origin;
 use crate::formats::{Format, Output};
-
 use crate::results::{GameFilter, GameResults, LeftOut, ValuedResults};
 use crate::stats::Sprt;
 use crate::text::{counted, grouped};

@@ -7,7 +7,6 @@ use super::match_summary::{START_COLUMNS, start_cells};
 use crate::forecast::Model;
 use crate::formats::{Cell, Format};
 use crate::results::{Bar, StartRow, ValueRow, plot};
-
 use crate::text::{grouped, pawns};
 
 const BAR_WIDTH: f64 = 25.0;

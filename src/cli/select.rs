@@ -4,10 +4,8 @@ use super::exit::wrong_call;
 use super::flags::{BookFlags, LineFlags, TargetFlags, announce_lines};
 use super::work::WorkFlags;
 use super::{histogram, outlook};
-
 use crate::evaluate::Evaluator;
 use crate::formats::Output;
-
 use crate::limit::parse_count;
 use crate::select::{Criteria, Firmness, Selection, Stats, select};
 use crate::text::{counted, grouped};
@@ -165,7 +163,7 @@ fn firmness(selection: &Selection, error: Option<f64>) -> String {
     let (Some(firmness), Some(holding), Some(error)) =
         (stats.firmness(), stats.expected_to_hold, error)
     else {
-        return "How firm this is, is unknown: the searches are too short to tell. --pilot 30 measures it."
+        return "The searches are too short to tell how firm this is. --pilot 30 measures it."
             .into();
     };
     let advice = match firmness {

@@ -10,7 +10,6 @@ use super::flags::OutputFlags;
 use super::slurm_job::{as_text, job_spec, parse_command};
 use crate::cluster::{Job, JobSpec, State, Status, ranges};
 use crate::formats::{Format, Output};
-
 use crate::text::{counted, span};
 
 /// Run book, eval, select or match on a Slurm cluster

@@ -8,7 +8,6 @@ use super::exit::wrong_call;
 use super::flags::{BookFlags, OutputFlags};
 use super::work::WorkFlags;
 use super::{book, eval, play, select};
-
 use crate::cluster::JobSpec;
 
 #[derive(Parser)]

@@ -9,7 +9,6 @@ use super::driver::shake_hands;
 use super::search::Answer;
 use super::{Driver, Engine, EngineError, EngineSpec, SearchError, Warning, options, profile};
 use crate::limit::Limit;
-
 use crate::start::{Start, fen};
 
 /// Once an engine has loaded, every search here is a fraction of a second's work.

@@ -1,9 +1,7 @@
 //! An engine's process and pipes, with a deadline on every wait and a cap on every buffer.
 
 use std::borrow::Cow;
-
 use std::future::poll_fn;
-
 use std::pin::pin;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};

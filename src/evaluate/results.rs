@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::{Calibration, Evaluator};
 use crate::forecast::{Forecast, Model};
-
 use crate::record::{Measure, Row, Settings};
 use crate::start::Starts;
 use crate::store::{Store, StoreError};

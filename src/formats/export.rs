@@ -9,7 +9,6 @@ use super::entries::Entry;
 use super::lines::FirstMove;
 use super::{Cell, Format, Records, VariantTag, spreadsheet};
 use crate::record::Row;
-
 use crate::start::{Castling, Schedule, Start};
 use crate::text::pawns;
 

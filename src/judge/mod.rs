@@ -17,7 +17,6 @@
 
 mod assigned;
 mod game;
-
 mod reader;
 mod rescored;
 

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, KnownOutcome, Position};
 
 use crate::record::{Ply, Termination};
-
 use crate::score::ForMover;
 use crate::text::{ParseError, excerpt};
 

@@ -8,7 +8,6 @@ use crate::engine::{Engine, SearchError};
 use crate::limit::Limit;
 use crate::record::Line;
 use crate::rules::Referee;
-
 use crate::seed::Random;
 
 const CANDIDATES: usize = 5;

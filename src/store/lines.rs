@@ -50,15 +50,23 @@ impl Store {
         self.read(|transaction| {
             let run = runs::find_id(transaction, settings)?;
             let mut query = transaction.prepare_cached(
-                "SELECT position, count, lines, checksum FROM best_lines WHERE run = ?1 AND position = ?2 AND count = ?3",
+                "SELECT position, count, lines, checksum FROM best_lines
+                 WHERE run = ?1 AND position = ?2 AND count = ?3",
             )?;
             let look_up = |start: Start| {
                 let read = |row: &rusqlite::Row<'_>| {
                     checksum::verify(row)?;
                     let lines: Vec<Line> = serde_json::from_str(row.get_ref(2)?.as_str()?)?;
-                    Ok::<_, Cause>(if start.is_reflected() { lines.into_iter().map(Line::reflected).collect() } else { lines })
+                    Ok::<_, Cause>(if start.is_reflected() {
+                        lines.into_iter().map(Line::reflected).collect()
+                    } else {
+                        lines
+                    })
                 };
-                query.query_and_then(params![run, start.key().to_string(), count], read)?.next().transpose()
+                query
+                    .query_and_then(params![run, start.key().to_string(), count], read)?
+                    .next()
+                    .transpose()
             };
             starts.iter().map(look_up).collect()
         })

@@ -51,13 +51,19 @@ impl Store {
         self.read(|transaction| {
             let run = runs::find_id(transaction, settings)?;
             let mut query = transaction.prepare_cached(
-                "SELECT position, nodes, iterations, checksum FROM stopped_searches WHERE run = ?1 AND position = ?2",
+                "SELECT position, nodes, iterations, checksum FROM stopped_searches
+                 WHERE run = ?1 AND position = ?2",
             )?;
             let read = |row: &rusqlite::Row<'_>| {
                 checksum::verify(row)?;
                 Ok::<_, Cause>(postcard::from_bytes(row.get_ref(2)?.as_blob()?)?)
             };
-            let look_up = |start: Start| query.query_and_then(params![run, start.key().to_string()], read)?.next().unwrap_or(Ok(Vec::new()));
+            let look_up = |start: Start| {
+                query
+                    .query_and_then(params![run, start.key().to_string()], read)?
+                    .next()
+                    .unwrap_or(Ok(Vec::new()))
+            };
             starts.iter().map(look_up).collect()
         })
     }

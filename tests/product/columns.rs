@@ -136,3 +136,13 @@ fn a_large_book_is_the_same_match_as_its_starts_in_a_list() {
         .says("60,000 repeated positions")
         .says("already finished");
 }
+
+#[test]
+fn a_row_that_begins_with_a_hash_is_never_dropped_silently() {
+    let desk = Desk::new();
+    desk.write("rows.csv", "round,start\n#N/A,518\n#2,12\n3,700\n4,701\n");
+    let listed = desk.ok("list --from rows.csv --format json").says("1 row marked as a comment");
+    assert_eq!(column(&listed.rows(), "id"), ["518", "700", "701"]);
+    desk.write("list.txt", "518\n# twelve\n#REF!\n700\n");
+    desk.run("list --from list.txt").exits(1).says("line 3: `#REF!` is no start");
+}

@@ -26,7 +26,6 @@ mod matches;
 mod outputs;
 mod recorded_games;
 mod results;
-
 mod rounds;
 mod select;
 mod shards;

@@ -57,6 +57,7 @@ fn read(name: &Path, no_castling: bool) -> anyhow::Result<Starts> {
     }
     // Before the first round nothing has been played.
     let options = ReadOptions { column: None, any_castling: no_castling, may_be_empty: true };
+    // As plain text, the error gets no advice to use --column, which is for --from.
     let file = StartFile::read(name, &options).map_err(|error| anyhow::anyhow!("{error}"))?;
     file.notes.iter().for_each(|text| note!("note: {text}"));
     // Losing its rights cuts a position off from its moves, so a game's start is added itself.

@@ -6,7 +6,6 @@ use super::{ModelFlag, SearchFlags, StoreFlag};
 use crate::engine::EngineSpec;
 use crate::evaluate::{ChosenRun, Origin, Source};
 use crate::limit::parse_count;
-
 use crate::text::counted;
 
 /// How many of the runs that were not chosen are named.

@@ -15,6 +15,8 @@ pub(super) struct Book {
     stray_moves: usize,
     /// Games with a null move, which no opening can hold.
     pub null_moves: usize,
+    /// Rows that were taken for comments, although they have a start.
+    pub remarks_with_starts: usize,
     pub notes: Vec<String>,
 }
 
@@ -27,6 +29,7 @@ impl Book {
             wrapped_number: None,
             stray_moves: 0,
             null_moves: 0,
+            remarks_with_starts: 0,
             notes: Vec::new(),
         }
     }
@@ -102,7 +105,11 @@ impl Book {
         let moves_left_out = moves_left_out.map(|(count, noun, why)| {
             format!("left out the moves of {}, since {why}", counted(count, noun))
         });
-        self.notes.drain(..).chain(self.wrapped_number.take()).chain(moves_left_out).collect()
+        let remarks = (self.remarks_with_starts > 0).then(|| {
+            format!("left out {} marked as a comment", counted(self.remarks_with_starts, "row"))
+        });
+        itertools::chain!(self.notes.drain(..), self.wrapped_number.take(), moves_left_out, remarks)
+            .collect()
     }
 }
 

@@ -151,10 +151,13 @@ impl Table {
 
     /// Without a heading, numbers beside others that count the rows have two readings.
     pub(super) fn choose(&self) -> Result<Choice, String> {
+        let best = self.columns.iter().filter_map(Column::kind).max();
         match columns::choose(&self.columns) {
-            Err(_) if self.headings == 0 && self.columns.iter().filter_map(Column::kind).max() == Some(Kind::Number) => {
-                Err("it has no heading, so the starts may be in one column, such as `1` or `2`, or in `all`".into())
-            }
+            Err(_) if self.headings == 0 && best == Some(Kind::Number) => Err(
+                "it has no heading, so the starts may be in one column, such as `1` or `2`, or \
+                 in `all`"
+                    .into(),
+            ),
             choice => choice,
         }
     }

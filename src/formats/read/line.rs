@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use shakmaty::Chess;
 
 use super::FenReader;
-
 use super::rounds::Round;
 use crate::start::Start;
 use crate::text::excerpt;
@@ -22,7 +21,7 @@ pub(super) fn entries(line: &str) -> Vec<Cow<'_, str>> {
     };
     if is_comment(&cell) {
         Vec::new()
-    } else if is_position(&cell) {
+    } else if is_position(&cell) || is_spreadsheet_error(&cell) {
         vec![cell]
     } else {
         let list = cell.split('#').next().unwrap_or_default().replace(" / ", "/").replace('"', "");
@@ -34,7 +33,14 @@ pub(super) fn entries(line: &str) -> Vec<Cow<'_, str>> {
 }
 
 pub(super) fn is_comment(text: &str) -> bool {
-    text.starts_with('#') || text.starts_with("//")
+    (text.starts_with('#') && !is_spreadsheet_error(text)) || text.starts_with("//")
+}
+
+/// What a formula that failed leaves in its cell, which is no comment.
+fn is_spreadsheet_error(text: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!"]
+        .iter()
+        .any(|error| text.starts_with(error))
 }
 
 pub(super) fn is_position(text: &str) -> bool {

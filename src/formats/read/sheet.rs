@@ -73,6 +73,8 @@ fn add_row(
         && cells.iter().zip(columns).all(|(cell, column)| simple_name(cell) == column.name);
     let is_remark = cells.first().is_some_and(|cell| is_comment(cell))
         && cells.iter().all(|cell| Kind::of(cell) != Some(Kind::Fen));
+    let has_start = |&place: &usize| cells.get(place).is_some_and(|cell| Kind::of(cell).is_some());
+    book.remarks_with_starts += usize::from(is_remark && choice.places().iter().any(has_start));
     if is_heading || is_remark || cells.iter().all(String::is_empty) {
         return Ok(());
     }
