@@ -34,7 +34,7 @@ pub(super) struct Args {
     /// The most that one move may give away, in centipawns [default: 60]
     #[arg(long, value_name = "CP")]
     margin: Option<u32>,
-    /// Hold each move to the margin by full searches, at about four times the cost
+    /// Hold each move to the margin by full searches, at about five times the cost
     #[arg(long)]
     exact_margin: bool,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, column, resume};
+use crate::support::{Desk, Outcome, column, resume};
 
 const EVAL: &str = "eval --engine ./engine --from starts.txt --depth 1 --format json";
 const MATCH: &str = "match --engine ./engine,name=A --engine ./engine,name=B --from starts.txt --max-moves 2 --format json";
