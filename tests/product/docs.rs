@@ -66,14 +66,16 @@ fn the_commands_in_the_docs_work() {
 #[test]
 fn the_guide_runs_an_event_and_flags_a_game_from_the_wrong_round() {
     let (desk, guide) = (Desk::new(), calls(include_str!("../../docs/event.md"), "sh"));
-    let judged = guide.iter().map(|call| desk.ok(call)).last().unwrap();
+    let (rescore, before) = guide.split_last().unwrap();
+    before.iter().for_each(|call| drop(desk.ok(call)));
+    let judged = desk.ok(rescore);
     judged.says("schedule of 7 rounds").says("14 games under").says("0 games began");
     assert_eq!(desk.read("handout.html").matches("<article").count(), 7);
     assert_eq!(desk.read("rescored.pgn").matches("[Result ").count(), 14);
     assert!(desk.read("standings.csv").starts_with("place,player,points,games,"));
 
     desk.write("games.pgn", desk.read("games.pgn").replace("[Round \"5.2\"]", "[Round \"6.3\"]"));
-    desk.ok(guide.last().unwrap()).says("it is that of round 5").says("1 game began");
+    desk.ok(rescore).says("it is that of round 5").says("1 game began");
 }
 
 #[test]

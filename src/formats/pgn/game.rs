@@ -122,7 +122,7 @@ impl GameText {
                     moves_at = span.end;
                 }
                 Token::Comment => comments.push(span),
-                Token::Words if !line().ends_with(b"\"]") => break,
+                Token::Words if !line().starts_with(b"[") && !line().ends_with(b"\"]") => break,
                 Token::BadTag | Token::Words => {
                     return Err(format!("`{}` cannot be read as a tag", excerpt(&decode(line()))));
                 }
@@ -348,6 +348,7 @@ mod tests {
                 assert!(last_fen(&pgn).is_err(), "{pgn}");
             }
         }
+        assert!(text(&format!("[White \"a\"][FEN {fen}\n\n1. e4 *")).parse().is_err());
         assert!(last_fen("2. d4 *").unwrap_err().contains("outside any game"));
     }
 
