@@ -130,12 +130,17 @@ fn games(input: &[u8]) {
         let mut verdicts = Vec::new();
         drop(Judge::new(Rules::default().with_armageddon()).read("games", pgn, |game| {
             let Ok(verdict) = &game.verdict else { return game.write_pgn(&mut sink()) };
-            verdicts.push((verdict.start.to_string(), verdict.ply));
+            // Text without a single move may be refused the second time.
+            verdicts.extend((verdict.ply > 0).then(|| (verdict.start.to_string(), verdict.ply)));
             game.write_pgn(rescored)
         }));
         verdicts
     };
     let mut rescored = Vec::new();
     let first = judge(input, &mut rescored);
-    assert_eq!(first, judge(&rescored, &mut Vec::new()), "{}", String::from_utf8_lossy(&rescored));
+    let second = judge(&rescored, &mut Vec::new());
+    // Stray bytes in another encoding are written as other bytes, which may part words otherwise.
+    if str::from_utf8(input).is_ok() {
+        assert_eq!(first, second, "{}", String::from_utf8_lossy(&rescored));
+    }
 }

@@ -10,6 +10,7 @@ use shakmaty::{Chess, Move, Outcome, Position};
 
 use super::outcome::{Recorded, read_result};
 use super::spelling::{Flaw, read_move};
+use super::tags::ends_like_tag;
 use super::tokens::{Token, Tokens};
 use super::words::{MainLine, Word, end_of_book, first_move_number};
 use super::{Tags, variant};
@@ -116,13 +117,18 @@ impl GameText {
                     .unwrap_or_default()
                     .trim_ascii()
             };
+            let is_like_tag = || {
+                line().starts_with(b"[")
+                    || (ends_like_tag(line()) && !line().contains(&b'{'))
+                    || ends_like_tag(&text[span.clone()])
+            };
             match token {
                 Token::Tag(spans) => {
                     tags.push(text, spans);
                     moves_at = span.end;
                 }
                 Token::Comment => comments.push(span),
-                Token::Words if !line().starts_with(b"[") && !line().ends_with(b"\"]") => break,
+                Token::Words if !is_like_tag() => break,
                 Token::BadTag | Token::Words => {
                     return Err(format!("`{}` cannot be read as a tag", excerpt(&decode(line()))));
                 }
@@ -316,6 +322,14 @@ mod tests {
     }
 
     #[test]
+    fn a_comment_may_quote_a_tag_on_the_first_line_of_moves() {
+        assert_eq!(
+            last_fen("[White \"a\"]\n\n1. e4 {as in [Event \"b\"]\n} e5 *"),
+            last_fen("1. e4 e5 *")
+        );
+    }
+
+    #[test]
     fn a_word_that_is_no_move_is_not_passed_over() {
         assert_eq!(last_fen("1. e4 e5 2. Qz9 *").unwrap_err(), "illegal move 2. Qz9");
         assert_eq!(last_fen("1. e4 Cf6 2. d4 *").unwrap_err(), "illegal move 1... Cf6");
@@ -349,6 +363,7 @@ mod tests {
             }
         }
         assert!(text(&format!("[White \"a\"][FEN {fen}\n\n1. e4 *")).parse().is_err());
+        assert!(text(&format!("[White \"a\"] FEN {fen}][Black \"b\"] 1. e4 *")).parse().is_err());
         assert!(last_fen("2. d4 *").unwrap_err().contains("outside any game"));
     }
 

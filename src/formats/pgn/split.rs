@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 use std::ops::Range;
 
 use super::spelling::is_move;
+use super::tags::ends_like_tag;
 use super::tokens::{Token, Tokens};
 use super::words::{MainLine, first_move_number};
 use super::{GameText, LONGEST_GAME};
@@ -39,7 +40,7 @@ fn first_game(text: &[u8]) -> Option<usize> {
                 match rest.find(|(token, _)| matches!(token, Token::Tag(_))) {
                     Some((_, tag)) => return Some(tag.start),
                     // A tag that has lost its first bracket must not pass for a title.
-                    None if text[..end].trim_ascii_end().ends_with(b"\"]") => {
+                    None if ends_like_tag(&text[..end]) => {
                         return Some(span.start);
                     }
                     None => tokens.at = end,
@@ -111,7 +112,7 @@ fn game_length(text: &[u8]) -> usize {
             Token::Close => depth = depth.saturating_sub(1),
             Token::Result => has_ended = depth == 0,
             // What has lost its bracket stays with the other tags, to be refused with them.
-            Token::Words if !has_moves && text[span.clone()].trim_ascii_end().ends_with(b"]") => {
+            Token::Words if !has_moves && ends_like_tag(&text[span.clone()]) => {
                 header.end = span.end - 1
             }
             _ => has_moves = true,

@@ -72,6 +72,11 @@ fn quoted_value(text: &[u8], start: usize) -> Option<(Range<usize>, usize)> {
     unescaped
 }
 
+/// As a tag does that has lost its first bracket.
+pub(super) fn ends_like_tag(text: &[u8]) -> bool {
+    text.trim_ascii_end().ends_with(b"\"]")
+}
+
 /// Whether a text ends as `[Name ` does.
 fn opens_tag(text: &[u8]) -> bool {
     let text = text.trim_ascii_end();

@@ -99,7 +99,12 @@ fn number_before_move(word: &[u8]) -> Option<usize> {
     match &word[number..] {
         [] => (word == b"0000").then_some(0),
         b"--" | b"@@@@" | b"<>" => Some(number),
-        [b'-' | 0xe2 | 0x96, ..] if word[0] == b'0' => Some(0),
+        // Castling with zeros, and any dash in UTF-8 or Windows-1252.
+        [b'-' | 0x96 | 0x97, ..] | [0xe2, 0x80, 0x93 | 0x94, ..] | [0xe2, 0x88, 0x92, ..]
+            if word[0] == b'0' =>
+        {
+            Some(0)
+        }
         // A single letter is a mark, such as the N for a novelty or a part of `e.p.`.
         rest => {
             let is_remark =
