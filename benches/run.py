@@ -63,7 +63,9 @@ def main() -> int:
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")
 
-    subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--example", "fake-engine"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["cargo", "build", "--release", "--locked", "--bins", "--example", "fake-engine"], cwd=ROOT, check=True
+    )
     missed = 0
     for name in options.sections or SECTIONS:
         print(f"\n## {name}", flush=True)

@@ -5,6 +5,7 @@ mod game;
 mod old_games;
 mod outcome;
 mod parallel;
+mod plain_move;
 #[cfg(test)]
 mod round_trip;
 mod spelling;

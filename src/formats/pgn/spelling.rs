@@ -5,6 +5,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingSide, Chess, File, Move, Position, Rank, Role, Square};
 
+use super::plain_move;
 use crate::text::decode;
 
 const NULL_MOVES: [&str; 6] = ["--", "Z0", "0000", "@@@@", "<>", "null"];
@@ -145,6 +146,9 @@ pub(super) fn read_move(
     position: &Chess,
     is_dutch: impl FnOnce() -> bool,
 ) -> Result<Move, Flaw> {
+    if let Some(played) = plain_move::read(word, position) {
+        return Ok(played);
+    }
     if word[0] != b'P'
         && let Ok(san) = SanPlus::from_ascii(word)
         && let Ok(played) = san.san.to_move(position)

@@ -97,8 +97,10 @@ impl<'a> Header<'a> {
 fn game_length(text: &[u8]) -> usize {
     let mut header = Header { names: Vec::with_capacity(24), ..Header::default() };
     let (mut has_moves, mut has_ended, mut depth) = (false, false, 0usize);
-    for (token, span) in Tokens::new(text) {
+    let mut tokens = Tokens::new(text);
+    while let Some((token, span)) = tokens.next() {
         match token {
+            Token::Comment if has_moves && !has_ended => tokens.skip_commented_words(),
             Token::Comment if !has_ended || text[span.start] == b'{' => {}
             _ if has_ended => return span.start,
             Token::Tag(_) | Token::BadTag if has_moves => return span.start,

@@ -61,6 +61,21 @@ impl<'a> Tokens<'a> {
         memchr(b'\n', &self.text[from..]).map_or(self.text.len(), |length| from + length)
     }
 
+    /// Passes over words and whole comments for as long as they take turns, as after an engine's
+    /// moves. That is quicker than yielding each.
+    pub(super) fn skip_commented_words(&mut self) {
+        loop {
+            let rest = &self.text[self.at..];
+            let Some(open) = rest.iter().position(|&byte| MAY_END_WORDS[usize::from(byte)]) else {
+                return;
+            };
+            match (rest[open] == b'{').then(|| self.comment(self.at + open)) {
+                Some((Token::Comment, end)) => self.at = end,
+                _ => return,
+            }
+        }
+    }
+
     fn begins_line(&self, at: usize) -> bool {
         let before = self.text[..at].iter().rev().find(|&&byte| byte == b'\n' || !is_space(byte));
         before.is_none_or(|&byte| byte == b'\n')
