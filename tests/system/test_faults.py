@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -22,7 +23,9 @@ COMMANDS = {
 
 
 def outcome(desk: Desk, command: str, store: str) -> tuple[str, list[str]]:
-    return desk.run(f"{COMMANDS[command]} --db {store}")[0], desk.games("games.pgn") if command == "match" else []
+    out = desk.run(f"{COMMANDS[command]} --db {store}")[0]
+    # The engines' speed is measured by the clock, so no two plays agree on it.
+    return re.sub(r'"(ms_per_move|nps)": .*', "", out), desk.games("games.pgn") if command == "match" else []
 
 
 def is_running(pid: str) -> bool:
