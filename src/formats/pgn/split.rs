@@ -100,7 +100,9 @@ fn game_length(text: &[u8]) -> usize {
     let mut tokens = Tokens::new(text);
     while let Some((token, span)) = tokens.next() {
         match token {
-            Token::Comment if has_moves && !has_ended => tokens.skip_commented_words(),
+            Token::Comment if has_moves && !has_ended => {
+                while tokens.commented_words().is_some() {}
+            }
             Token::Comment if !has_ended || text[span.start] == b'{' => {}
             _ if has_ended => return span.start,
             Token::Tag(_) | Token::BadTag if has_moves => return span.start,

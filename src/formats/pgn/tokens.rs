@@ -61,19 +61,18 @@ impl<'a> Tokens<'a> {
         memchr(b'\n', &self.text[from..]).map_or(self.text.len(), |length| from + length)
     }
 
-    /// Passes over words and whole comments for as long as they take turns, as after an engine's
-    /// moves. That is quicker than yielding each.
-    pub(super) fn skip_commented_words(&mut self) {
-        loop {
-            let rest = &self.text[self.at..];
-            let Some(open) = rest.iter().position(|&byte| MAY_END_WORDS[usize::from(byte)]) else {
-                return;
-            };
-            match (rest[open] == b'{').then(|| self.comment(self.at + open)) {
-                Some((Token::Comment, end)) => self.at = end,
-                _ => return,
-            }
-        }
+    /// Passes over words and a whole comment, if those come next, as they do for each move of an
+    /// engine's game. That is quicker than yielding both.
+    #[inline]
+    pub(super) fn commented_words(&mut self) -> Option<[Range<usize>; 2]> {
+        let rest = &self.text[self.at..];
+        let open = rest.iter().position(|&byte| MAY_END_WORDS[usize::from(byte)])?;
+        let close = (rest[open] == b'{').then(|| memchr2(b'}', b'{', &rest[open + 1..]))??;
+        let [start, open, end] = [self.at, self.at + open, self.at + open + close + 2];
+        (self.text[end - 1] == b'}' && close < LONGEST_QUOTATION).then(|| {
+            self.at = end;
+            [start..open, open..end]
+        })
     }
 
     fn begins_line(&self, at: usize) -> bool {

@@ -26,6 +26,8 @@ pub(super) struct MainLine<'a> {
     tokens: Tokens<'a>,
     /// What is left of the last [`Token::Words`].
     words: Range<usize>,
+    /// The comment that follows those, if it has been read.
+    comment: Option<Range<usize>>,
     depth: usize,
 }
 
@@ -38,13 +40,14 @@ const PARTS_WORDS: [bool; 256] = {
     table
 };
 
-/// Spaces and dots outside ASCII, in UTF-8 and then in Windows-1252.
-const WIDE_GAPS: [&[u8]; 6] =
-    [b"\xc2\xa0", b"\xe2\x80\xa6", b"\xe2\x80\x89", b"\xe2\x80\xaf", b"\xa0", b"\x85"];
+/// Spaces and dots outside ASCII, and the byte order mark.
+const UTF_8_GAPS: &[&[u8]] =
+    &[b"\xc2\xa0", b"\xe2\x80\xa6", b"\xe2\x80\x89", b"\xe2\x80\xaf", b"\xef\xbb\xbf"];
+const WINDOWS_1252_GAPS: &[&[u8]] = &[b"\xa0", b"\x85"];
 
 impl<'a> MainLine<'a> {
     pub(super) fn new(text: &'a [u8]) -> MainLine<'a> {
-        MainLine { text, tokens: Tokens::new(text), words: 0..0, depth: 0 }
+        MainLine { text, tokens: Tokens::new(text), words: 0..0, comment: None, depth: 0 }
     }
 
     /// Its moves as they are spelt.
@@ -82,7 +85,7 @@ impl<'a> MainLine<'a> {
 }
 
 fn wide_gap(word: &[u8]) -> Option<Range<usize>> {
-    let gaps = if str::from_utf8(word).is_ok() { &WIDE_GAPS[..4] } else { &WIDE_GAPS[4..] };
+    let gaps = if str::from_utf8(word).is_ok() { UTF_8_GAPS } else { WINDOWS_1252_GAPS };
     (0..word.len()).find_map(|at| {
         gaps.iter().find(|gap| word[at..].starts_with(gap)).map(|gap| at..at + gap.len())
     })
@@ -124,6 +127,12 @@ impl Iterator for MainLine<'_> {
                 return Some((Word::Move, span));
             }
             self.words = 0..0;
+            if let Some(comment) = self.comment.take() {
+                if let Some([words, next]) = self.tokens.commented_words() {
+                    (self.words, self.comment) = (words, Some(next));
+                }
+                return Some((Word::Comment, comment));
+            }
             let Some((token, span)) = self.tokens.next() else {
                 let end = self.text.len();
                 return (std::mem::take(&mut self.depth) > 0).then_some((Word::Unclosed, end..end));
@@ -134,7 +143,7 @@ impl Iterator for MainLine<'_> {
                 Token::Close => self.depth = self.depth.saturating_sub(1),
                 _ if self.depth > 0 => {}
                 Token::Words => self.words = span,
-                Token::Comment => return Some((Word::Comment, span)),
+                Token::Comment => self.comment = Some(span),
                 Token::Result => return Some((Word::Result, span)),
                 Token::Tag(_) | Token::BadTag => return Some((Word::Move, span)),
             }
