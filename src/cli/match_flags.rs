@@ -24,8 +24,8 @@ use crate::stats::Sprt;
 )]
 pub(super) struct Args {
     /// A player: a profile, profile file or program, then any of ,name=X ,nodes=N ,depth=D ,tc=T
-    /// ,option.Hash=64 ,dir=PATH ,env.NAME=VALUE ,restart=on. With extreme: in front, it plays through `fractal960 uci` and knows the
-    /// rules in force [default: stockfish]
+    /// ,option.Hash=64 ,dir=PATH ,env.NAME=VALUE ,restart=on. With extreme: in front, it plays
+    /// through `fractal960 uci` and knows the rules in force [default: stockfish]
     #[arg(long = "engine", value_name = "SPEC")]
     engines: Vec<EngineSpec>,
     /// Settings for every engine that lacks its own, such as tc=10+0.1,option.Hash=16

@@ -10,8 +10,8 @@ use crate::results::{GameFilter, GameResults};
 /// Write one self-contained HTML page about evaluations and a match
 ///
 /// It starts no engine: values come from the store or the atlas. The latest stored match from the
-/// same starts is included. The page opens with the band 0.30..0.50, or with all starts of a file or --match.
-/// `fractal960 handout` writes the page for players.
+/// same starts is included. The page opens with the band 0.30..0.50, or with all starts of a file
+/// or --match. `fractal960 handout` writes the page for players.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  fractal960 report --atlas --set antisym --band 0.30..0.50 --rules extreme -o report.html\n  fractal960 report --match 1 -o match.html"

@@ -4,7 +4,8 @@ use shakmaty::{Bitboard, Board, Color, File, Position, Role};
 
 use super::{BackRank, Start};
 
-/// A condition on a start, for [`Starts::filter`](super::Starts::filter). Unless it says otherwise, it holds for both sides.
+/// A condition on a start, for [`Starts::filter`](super::Starts::filter). Unless it says otherwise,
+/// it holds for both sides.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {

@@ -88,8 +88,8 @@ pub struct SprtState {
 }
 
 impl Sprt {
-    /// A test of normalised Elo with a 5% risk of each wrong verdict. `None` unless the bounds rise, and lie within
-    /// 200 of zero.
+    /// A test of normalised Elo with a 5% risk of each wrong verdict. `None` unless the bounds
+    /// rise, and lie within 200 of zero.
     pub fn new(elo0: f64, elo1: f64) -> Option<Sprt> {
         (-WIDEST_BOUND <= elo0 && elo0 < elo1 && elo1 <= WIDEST_BOUND).then_some(Sprt {
             elo0,

@@ -9,7 +9,8 @@ use super::rounds::Round;
 use crate::start::Start;
 use crate::text::excerpt;
 
-/// The starts on a [plain](crate::text::plain) line, as text: none, one position, or several numbers or ranks.
+/// The starts on a [plain](crate::text::plain) line, as text: none, one position, or several
+/// numbers or ranks.
 pub(super) fn entries(line: &str) -> Vec<Cow<'_, str>> {
     // A spreadsheet pads rows with empty cells, and quotes a cell that holds a separator.
     let cell = line.trim_matches([',', ';', ' ']);
