@@ -138,6 +138,20 @@ fn an_interrupted_fresh_match_prints_its_summary_and_carries_on() {
 }
 
 #[test]
+fn a_match_under_nohup_outlasts_its_terminal() {
+    let desk = Desk::new();
+    let play =
+        desk.command(&format!("{SHORT} --engine FAKE,arg=hold:1,arg=log:log --pairs 9 -j 1"));
+    let mut nohup = desk.program("nohup");
+    nohup.arg(play.get_program()).args(play.get_args());
+    let mut child = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("it plays", || desk.logged("holding") > 0);
+    send(&child, "HUP");
+    desk.write("go-on", "");
+    assert!(child.wait().unwrap().success() && desk.stored_games() == 18);
+}
+
+#[test]
 fn a_test_ends_when_only_copies_are_left() {
     let desk = Desk::new();
     let line =

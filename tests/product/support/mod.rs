@@ -92,7 +92,10 @@ impl Desk {
     }
 
     pub fn spawn(&self, line: &str) -> Child {
-        self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        let mut command = self.command(line);
+        #[cfg(unix)]
+        heed_hangups(&mut command);
+        command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }
 
     /// How many games the store has of all its matches.
@@ -137,6 +140,20 @@ pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
 pub fn signal(mut child: Child, name: &str) -> Option<i32> {
     send(&child, name);
     child.wait().unwrap().code()
+}
+
+/// Tests that run under `nohup` would otherwise pass on its ignoring of SIGHUP.
+#[cfg(unix)]
+fn heed_hangups(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `signal` may be called between fork and exec, and touches no memory.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
 }
 
 pub fn send(child: &Child, signal: &str) {
