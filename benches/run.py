@@ -21,6 +21,7 @@ import interruptions
 import judging
 import matches
 import results
+import runner_lines
 import scale
 import selection
 import stopping
@@ -30,6 +31,7 @@ from bench import ROOT, Bench
 SECTIONS = {
     "evaluation": evaluation.run,
     "matches": matches.run,
+    "runner-lines": runner_lines.run,
     "interruptions": interruptions.run,
     "judging": judging.run,
     "files": files.run,
@@ -54,6 +56,7 @@ def main() -> int:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--stockfish", type=absolute, help="default: the one that fractal960 finds")
     parser.add_argument("--fastchess", type=absolute, help="the fastchess program")
+    parser.add_argument("--cutechess", type=absolute, help="the cutechess-cli program")
     parser.add_argument("--syzygy", type=absolute, help="a folder with Syzygy tables of three and four men")
     parser.add_argument("--chessdb", type=absolute, help="chessdb.cn's values of the 960, as CSV with number,cp")
     parser.add_argument("--dfrc-book", type=absolute, help="the double starts of Stockfish's DFRC_4852 book")

@@ -16,7 +16,7 @@
 //! | [`atlas`], [`store`] | Reading evaluations without an engine |
 //! | [`forecast`], [`results`] | How games from a start will end, and how real ones did |
 //! | [`book`] | Openings some plies deep that end in a band |
-//! | [`compare`] | How far two runs agree |
+//! | [`compare`] | How far two runs agree, and which book is better |
 //! | [`cost`] | Estimating how long work will take |
 //! | [`rules`] | The standard and the Extreme rules |
 //! | [`play`] | Matches, with events for moves and games |

@@ -10,6 +10,19 @@ pub(crate) use system::{
     ProcessGroup, file_id, file_version, may_have_been_signalled, owner_and_own_user_ids,
 };
 
+/// Returns a word as it must be typed into a shell, in quotes if it needs them.
+#[cfg(feature = "cli")]
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./:=+,@".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{}\"", word.replace('"', "\\\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// The exit status that reports Ctrl-C. Shells report a signal as 128 plus its number.
 #[cfg(any(unix, feature = "cli"))]
 const EXIT_INTERRUPTED: u8 = 130;

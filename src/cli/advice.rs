@@ -253,6 +253,10 @@ impl Advisable for ConfigError {
             }
             ConfigError::OneColourTimed => format!("{self}; give both --white-tc and --black-tc"),
             ConfigError::NeedsChess960 => format!("{self}; leave out --variant"),
+            ConfigError::OneSidedDraw => format!("{self}; leave twosided out of --draw"),
+            ConfigError::VarietyWithoutRounds => {
+                format!("{self}; leave out --next-start or --vary")
+            }
             ConfigError::Empty | ConfigError::ResignAtZero => self.to_string(),
         }
     }
@@ -363,6 +367,7 @@ pub(super) fn describe_match_warning(warning: &MatchWarning, is_varied: bool) ->
     match warning {
         MatchWarning::Engine(_) => format!("warning: {warning}"),
         MatchWarning::NewMatch { .. } | MatchWarning::AsFirstRelease => format!("note: {warning}"),
+        MatchWarning::CountsFromStart => format!("note: {warning}; --fresh begins it anew"),
         MatchWarning::CopiedPairs(_) => format!("warning: {warning}; add --vary 8"),
         MatchWarning::CopiedGames if is_varied => {
             format!("warning: {warning}; add --vary-each-game")

@@ -1,9 +1,10 @@
-//! What only matches of store format 1 need: the hidden flag `--as-first-release`.
+//! What only matches of earlier releases need, such as the hidden flag `--as-first-release`.
 //!
 //! All shards of a match must be played in the same way, or they cannot be merged. So the missing
 //! shards of a match that began in store format 1 are played as that format prescribes.
 
 use crate::cluster::Job;
+use crate::play::Counting;
 use crate::store::StoreLocation;
 
 /// The id that clap derives from the field of [`FormatOneFlag`].
@@ -23,6 +24,14 @@ impl FormatOneFlag {
         let belongs_to_old_job = is_shard && Job::first_release_owns(&store.path()?);
         Ok(self.as_first_release || belongs_to_old_job)
     }
+}
+
+/// Returns how adjudication counts unless the user chooses.
+pub(super) fn default_counting(is_shard: bool, store: &StoreLocation) -> anyhow::Result<Counting> {
+    if is_shard && Job::owner_counts_from_start(&store.path()?) {
+        return Ok(Counting::FromStart);
+    }
+    Ok(Counting::MoveNumber)
 }
 
 /// Returns the program's definition without the flag, for generating completions only.

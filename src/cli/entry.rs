@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{Command, hide_refused_formats, uci};
-use super::{exit, interrupt};
+use super::{exit, interrupt, other_runners};
 use crate::text::format_duration;
 
 /// Finds imbalanced Chess960 starts with UCI engines, and plays matches from them
@@ -36,7 +36,11 @@ fn run() -> anyhow::Result<()> {
     if has_no_arguments && uci::read_greeting() {
         return uci::run_after_greeting();
     }
-    let command = match parse(std::env::args_os().collect()) {
+    let call = other_runners::to_native(std::env::args_os().collect())?;
+    for text in &call.notes {
+        note!("{text}");
+    }
+    let command = match parse(call.words) {
         Ok(command) => command,
         Err(error) => exit_with_clap_message(&error),
     };
@@ -77,7 +81,9 @@ fn exit_with_clap_message(error: &clap::Error) -> ! {
 /// Fails with the message that the program would print, if the call cannot be parsed.
 pub fn parse_only(words: &[String]) -> Result<(), String> {
     let call = std::iter::once("fractal960").chain(words.iter().map(String::as_str));
-    let command = parse(call.map(OsString::from).collect()).map_err(|error| error.to_string())?;
+    let call = other_runners::to_native(call.map(OsString::from).collect());
+    let command =
+        parse(call.map_err(|error| error.to_string())?.words).map_err(|error| error.to_string())?;
     if let Command::Slurm(args) = command {
         args.parse_submitted_command().map_err(|error| error.to_string())?;
     }

@@ -9,7 +9,8 @@
 //! | `commands` | The flags and the steps of each command |
 //! | `flags` | Groups of flags that several commands share |
 //! | `render` | Tables, histograms, summaries and progress |
-//! | `compat` | What only matches of store format 1 need |
+//! | `other_runners` | Command lines of fastchess and cutechess-cli, translated for `match` |
+//! | `compat` | What only matches of earlier releases need |
 //!
 //! The doc comments of types that derive from clap are the help texts.
 
@@ -27,6 +28,7 @@ mod entry;
 mod exit;
 mod flags;
 mod interrupt;
+mod other_runners;
 mod path_check;
 mod render;
 

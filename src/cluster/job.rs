@@ -46,6 +46,9 @@ pub struct Job {
     /// When shards were last submitted, in seconds since 1970, and the share of the work that was
     /// done by then.
     pub(super) submitted: (i64, f64),
+    /// Whether adjudication goes by the move numbers of FENs. Jobs of earlier releases lack this.
+    #[serde(default)]
+    pub(super) counts_move_numbers: bool,
 }
 
 impl Job {
@@ -59,6 +62,7 @@ impl Job {
             merge: None,
             cluster: Cluster::Unrecorded,
             submitted: (0, 0.0),
+            counts_move_numbers: true,
         }
     }
 

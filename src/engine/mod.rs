@@ -33,6 +33,8 @@ pub(crate) use process::{Driver, LogHandle, PauseMonitor};
 pub(crate) use search::LiveSearch;
 pub use search::{Check, CheckReport, Engine, PlayResult, check};
 pub(crate) use spec::locate_program;
+#[cfg(feature = "cli")]
+pub(crate) use spec::split_arguments;
 pub use spec::{EngineSettings, EngineSpec, SpecError};
 pub use warning::Warning;
 

@@ -37,6 +37,12 @@ pub enum ConfigError {
     /// The games are to be classical chess, but a start needs Chess960 castling.
     #[error("a start needs Chess960 castling, so the games cannot be classical")]
     NeedsChess960,
+    /// A draw is to be adjudicated by the scores of one engine.
+    #[error("a draw always needs the scores of both engines")]
+    OneSidedDraw,
+    /// Openings are to be varied, and the games of a round have different starts.
+    #[error("varied openings need all games of a round to have one start")]
+    VarietyWithoutRounds,
 }
 
 /// Why a match cannot begin or go on.
@@ -124,4 +130,11 @@ pub enum MatchWarning {
          last positions of any book, and with the same player names"
     )]
     AsFirstRelease,
+    /// The store holds the match from a version in which adjudication took no notice of the move
+    /// number in a FEN. It goes on in that way.
+    #[error(
+        "this match was begun when adjudication counted only the moves played, whatever move \
+         number a FEN had, and it goes on as it began"
+    )]
+    CountsFromStart,
 }

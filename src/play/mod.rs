@@ -46,7 +46,10 @@ pub use export::{Exported, GamePosition, PgnFile, PgnStyle};
 pub use run::{Match, TimeBasis, TimeEstimate};
 #[cfg(feature = "board")]
 pub(crate) use setup::behind_front_end;
-pub use setup::{Adjudication, Conditions, MatchConfig, Plan, Player, Streak, Variant, Variety};
+pub use setup::{
+    Adjudication, Conditions, Counting, MatchConfig, NextStart, Plan, Player, StartOrder, Streak,
+    Variant, Variety,
+};
 pub(crate) use tally::CopyFinder;
 pub use tally::{EngineSummary, Faults, MatchListing, MatchRecord, Summary};
 

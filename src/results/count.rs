@@ -1,18 +1,20 @@
 //! Counting games as they are read. Only the results by player keep anything of a single game.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 
-use super::game_facts::GameFacts;
+use shakmaty::Color;
+
+use super::game_facts::{GameFacts, PlayerFacts};
 use super::player_tally::{PlayerRow, PlayerTally};
 use super::start_counts::StartCounts;
-use super::{GameFilter, LeftOut};
+use super::{GameFilter, LeftOut, StartFilter};
 use crate::formats::ReadError;
 use crate::formats::pgn::{GameText, PgnSource};
 use crate::play::{CopyFinder, MatchRecord};
 use crate::start::{PositionKey, Start, Starts};
-use crate::stats::PairingSummary;
+use crate::stats::{ColourCounts, ColourSummary, PairOutcomes, PairingSummary};
 use crate::store::StoreError;
 
 /// The results of games, by the position at the end of their opening.
@@ -21,13 +23,34 @@ pub struct GameResults {
     filter: GameFilter,
     /// The counts for each start, in the order in which the starts first came.
     pub(super) starts: Vec<StartCounts>,
-    /// Each start's index in `starts`. A start and its reflection share a position key, so the
+    /// Every start that has been seen. A start and its reflection share a position key, so the
     /// map's key also says whether the start is reflected.
-    start_indices: HashMap<(PositionKey, bool), usize>,
+    known_starts: HashMap<(PositionKey, bool), KnownStart>,
+    by_colour: ColourCounts,
     players: PlayerTally,
     games_read: u64,
     left_out: BTreeMap<LeftOut, u64>,
     first_unreadable: Option<String>,
+    conflicts: u64,
+    first_conflict: Option<String>,
+    games_without_book_marks: u64,
+}
+
+/// A start that a game has had.
+#[derive(Debug, Clone, Copy)]
+struct KnownStart {
+    /// How many starts were seen before this one.
+    number: u32,
+    /// The start's index in [`GameResults::starts`], unless none of its games counts.
+    index: Option<u32>,
+}
+
+/// Where a game was counted, and how it ended.
+#[derive(Clone, Copy)]
+pub(super) struct CountedGame {
+    start_number: u32,
+    winner: Option<Color>,
+    is_copy: bool,
 }
 
 impl GameResults {
@@ -37,7 +60,8 @@ impl GameResults {
     }
 
     /// Counts the games of a PGN file of any size, plain or packed. The path `-` is standard input.
-    /// A game's opening ends after the moves with a `{book}` comment, and no other move is needed.
+    /// A game's opening ends after its book moves, as their comments show them, and no other move
+    /// is needed.
     ///
     /// # Errors
     ///
@@ -58,9 +82,13 @@ impl GameResults {
     }
 
     fn read_source(&mut self, source: PgnSource<'_>) -> Result<(), ReadError> {
-        let with_players = self.filter.keep_players;
-        let parse = move |text: GameText| (text.line, GameFacts::of_pgn(&text, with_players));
+        let filter = self.filter;
+        let parse = move |text: GameText| (text.line, GameFacts::of_pgn(&text, filter));
         source.for_each_game(parse, |file, (line, facts)| {
+            if facts.as_ref().is_ok_and(|facts| facts.has_conflict) {
+                self.conflicts += 1;
+                self.first_conflict.get_or_insert_with(|| format!("{file}, line {line}"));
+            }
             self.add(facts.map_err(|cause| format!("{file}, line {line}: {cause}")));
             Ok(())
         })
@@ -75,18 +103,36 @@ impl GameResults {
     pub fn read_match(&mut self, record: &MatchRecord) -> Result<(), StoreError> {
         let conditions = &record.plan().conditions;
         let mut copies = CopyFinder::new(conditions);
+        let mut previous = None;
         for game in record.games() {
             let game = game?;
             let is_copy = copies.add(&game, conditions);
             let facts = GameFacts::of_match(&game, conditions, is_copy);
-            self.add(facts.map_err(|cause| format!("game {}: {cause}", game.number + 1)));
+            let counted =
+                self.add(facts.map_err(|cause| format!("game {}: {cause}", game.number + 1)));
+            let pair = game.number / 2;
+            if let Some(second) = counted
+                && let Some((earlier_pair, first)) = previous.replace((pair, second))
+                && earlier_pair == pair
+                && conditions.plays_pairs()
+                && !conditions.is_self_play()
+            {
+                self.count_pair_of_match(first, second);
+            }
         }
         self.players.add_pairings(record.summary().pairings);
         Ok(())
     }
 
+    fn count_pair_of_match(&mut self, first: CountedGame, second: CountedGame) {
+        let is_copy = first.is_copy && second.is_copy;
+        if first.start_number == second.start_number && !is_copy {
+            self.players.add_known_pair(first.start_number, [first.winner, second.winner]);
+        }
+    }
+
     /// Counts a game, or notes why it is left out. An error says why the game could not be read.
-    pub(super) fn add(&mut self, game: Result<GameFacts, String>) {
+    pub(super) fn add(&mut self, game: Result<GameFacts, String>) -> Option<CountedGame> {
         self.games_read += 1;
         let counted = match game {
             Ok(game) => self.count(game),
@@ -95,48 +141,110 @@ impl GameResults {
                 Err(LeftOut::Unreadable)
             }
         };
-        if let Err(reason) = counted {
-            *self.left_out.entry(reason).or_default() += 1;
-        }
+        let reason = match counted {
+            Ok(game) if !game.is_copy => return Some(game),
+            Ok(_) => LeftOut::Copy,
+            Err(reason) => reason,
+        };
+        *self.left_out.entry(reason).or_default() += 1;
+        counted.ok()
     }
 
-    /// Counts a game. An error is the reason why the game is left out of the statistics, though it
-    /// may still have counted for its players.
-    fn count(&mut self, game: GameFacts) -> Result<(), LeftOut> {
-        if let Some(award) = &game.award {
+    /// Counts a game. An error is the reason why the game is left out of the results of its start,
+    /// though it may still have counted for its players.
+    fn count(&mut self, game: GameFacts) -> Result<CountedGame, LeftOut> {
+        if game.award.is_some() {
             self.filter.check(game.ratings)?;
-            if let Some(players) = game.players {
-                self.players.award(players.names, award);
-            }
+            self.count_award(game);
             return Err(LeftOut::Awarded);
         }
         let result = game.result.ok_or(LeftOut::NoResult)?;
         self.filter.check(game.ratings)?;
+
+        let ratings = if self.filter.keep_ratings { game.ratings } else { None };
+        let counts = self.counts_for(game.start);
+        let start_number = counts.number;
+        counts.colours.add(result.on_board, result.scored, !game.is_copy);
+        if !game.is_copy {
+            counts.add_to_group(result.on_board, ratings);
+        }
+        self.by_colour.add(result.on_board, result.scored, !game.is_copy);
+        self.games_without_book_marks += u64::from(game.lacks_book_marks);
         // As in a match's standings, a copy still earns its players their points.
         if self.filter.keep_players
             && let Some(players) = game.players
         {
-            self.players.add(players, game.start.key(), result.scored);
+            self.players.add(players, start_number, result.scored);
         }
+        Ok(CountedGame { start_number, winner: result.scored.winner(), is_copy: game.is_copy })
+    }
 
-        let ratings = if self.filter.keep_ratings { game.ratings } else { None };
-        let counts = self.counts_for(game.start);
-        counts.colours.add(result.on_board, result.scored, !game.is_copy);
-        if game.is_copy {
-            return Err(LeftOut::Copy);
+    /// Counts awarded points for the players. A game that was played and has an ordinary result
+    /// also counts for their Elo, which must not leave out the games that a player forfeits.
+    fn count_award(&mut self, game: GameFacts) {
+        let Some(players) = game.players else { return };
+        if game.was_played
+            && let Some(result) = game.result
+        {
+            let start_number = known_start(&mut self.known_starts, &game.start).number;
+            self.players.add(
+                PlayerFacts { is_forfeit: true, ..players },
+                start_number,
+                result.scored,
+            );
+        } else if let Some(award) = &game.award {
+            self.players.award(players.names, award);
         }
-        counts.add_to_group(result.on_board, ratings);
-        Ok(())
     }
 
     /// Returns the counts for `start`, which are empty if the start is new.
     fn counts_for(&mut self, start: Start) -> &mut StartCounts {
-        let key = (start.key(), start.is_reflected());
-        let index = *self.start_indices.entry(key).or_insert_with(|| {
-            self.starts.push(StartCounts::new(start));
-            self.starts.len() - 1
+        let known = known_start(&mut self.known_starts, &start);
+        let index = *known.index.get_or_insert_with(|| {
+            self.starts.push(StartCounts::new(start, known.number));
+            self.starts.len() as u32 - 1
         });
-        &mut self.starts[index]
+        &mut self.starts[index as usize]
+    }
+
+    /// Drops the starts that `filter` does not accept. The results by player stay as they are.
+    pub fn keep_starts(&mut self, filter: &StartFilter) {
+        self.starts.retain(|counts| filter.accepts(&counts.colours.summary()));
+        for known in self.known_starts.values_mut() {
+            known.index = None;
+        }
+        for (counts, index) in self.starts.iter().zip(0..) {
+            known_start(&mut self.known_starts, &counts.start).index = Some(index);
+        }
+    }
+
+    /// Returns how the pairs of games from each start ended, in the order of [`Self::starts`].
+    /// Pairs are found only if the filter keeps players, and there are at most 300 of them.
+    pub fn pair_outcomes(&self) -> Vec<PairOutcomes> {
+        let outcomes = self.players.pair_outcomes();
+        let of_start = |counts: &StartCounts| outcomes.get(&counts.number).copied();
+        self.starts.iter().map(|counts| of_start(counts).unwrap_or_default()).collect()
+    }
+
+    /// Returns the results of all counted games.
+    pub fn by_colour(&self) -> ColourSummary {
+        self.by_colour.summary()
+    }
+
+    /// Returns the limits, time controls and rules that a player had, as far as the games say.
+    pub(crate) fn limits_of(&self, player: &str) -> BTreeSet<String> {
+        self.players.limits_of(player)
+    }
+
+    /// Returns how many games have a `Result` tag that their moves contradict, and the place of the
+    /// first. The tag counts.
+    pub fn conflicts(&self) -> Option<(u64, &str)> {
+        Some((self.conflicts, self.first_conflict.as_deref()?))
+    }
+
+    /// Returns how many games count under the classical start because they mark no book moves.
+    pub fn games_without_book_marks(&self) -> u64 {
+        self.games_without_book_marks
     }
 
     /// Returns the number of games that were read, whether or not they were counted.
@@ -176,4 +284,13 @@ impl GameResults {
     pub fn repeated_games(&self) -> u64 {
         self.players.repeated_games()
     }
+}
+
+/// Returns the entry for `start`, which is added if it is new.
+fn known_start<'a>(
+    known: &'a mut HashMap<(PositionKey, bool), KnownStart>,
+    start: &Start,
+) -> &'a mut KnownStart {
+    let number = known.len() as u32;
+    known.entry((start.key(), start.is_reflected())).or_insert(KnownStart { number, index: None })
 }

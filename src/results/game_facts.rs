@@ -2,19 +2,17 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use shakmaty::{ByColor, KnownOutcome};
+use itertools::Itertools;
+use shakmaty::{ByColor, Color, KnownOutcome, Position};
 
-use crate::formats::pgn::{Award, GameText, PgnGame};
+use super::GameFilter;
+use crate::formats::pgn::{Award, GameText, MoveVisitor, PgnGame, RULES_TAG};
 use crate::play::{Conditions, EVENT_NAME, START_TAG};
 use crate::record::Game;
 use crate::start::Start;
 
 /// A larger number in a rating tag is not a rating.
 const MAX_RATING: f64 = 9999.0;
-
-/// The `Termination` tags that match runners give to a game that was lost by a fault.
-const FORFEIT_TERMINATIONS: [&str; 4] =
-    ["time forfeit", "abandoned", "stalled connection", "illegal move"];
 
 /// What is counted of a game, whether it comes from PGN or from a stored match.
 pub(super) struct GameFacts {
@@ -27,8 +25,15 @@ pub(super) struct GameFacts {
     pub players: Option<PlayerFacts>,
     /// Whether the game is a copy of an earlier game of its match.
     pub is_copy: bool,
-    /// The points that were given for a forfeit, for a bye or by an arbiter.
+    /// The points that were given for a round that was not played, or by an arbiter.
     pub award: Option<Award>,
+    /// Whether the game has moves. It is known only for a game with an award.
+    pub was_played: bool,
+    /// Whether the moves tell of another result than the one that counts.
+    pub has_conflict: bool,
+    /// Whether the game begins from the classical position with moves of which none is marked as a
+    /// book move.
+    pub lacks_book_marks: bool,
 }
 
 /// A game's result on the board, and its result as it is scored. They differ under Armageddon.
@@ -43,6 +48,8 @@ pub(super) struct PlayerFacts {
     pub names: ByColor<String>,
     /// Whether a player's fault ended the game.
     pub is_forfeit: bool,
+    /// Each side's limit, time control and rules in words, or an empty text if no limit is known.
+    pub limits: ByColor<String>,
     /// `None` for a game of a stored match, whose pairs and copies are already known.
     pub pairing_clues: Option<PairingClues>,
 }
@@ -59,12 +66,29 @@ pub(super) struct PairingClues {
 }
 
 impl GameFacts {
-    /// Reads the facts of a PGN game. The players cost time, so they are read only on request.
-    pub(super) fn of_pgn(text: &GameText, with_players: bool) -> Result<GameFacts, String> {
+    /// Reads the facts of a PGN game. What `filter` does not keep is not read, to save time.
+    pub(super) fn of_pgn(text: &GameText, filter: GameFilter) -> Result<GameFacts, String> {
         let game = text.parse()?;
         let recorded = game.result()?;
-        let award = game.award(recorded);
-        let start = Start::from_position(&game.after_book()?);
+        let mut award = game.award(recorded);
+        let has_conflict = award.is_none()
+            && recorded.outcome().is_known()
+            && game.contradicts(recorded.outcome());
+        // Some runners call an illegal move a rules infraction. That is a loss like any other.
+        award.take_if(|award| {
+            award.bye.is_none() && matches!(&*award.text, "1-0" | "0-1") && game.ended_by_fault()
+        });
+        let has_moves = || game.move_words().next().is_some();
+
+        let book = game.book()?;
+        let start = if filter.keep_openings {
+            Start::from_position(&game.start)
+                .after(&book.moves)
+                .map_err(|error| error.to_string())?
+        } else {
+            Start::from_position(book.position())
+        };
+        let is_classical = *game.start.board() == shakmaty::Board::new();
         let result = recorded.outcome().known().map(|scored| {
             let on_board = game.board_result().and_then(|outcome| outcome.known());
             BoardAndScoredResult { on_board: on_board.unwrap_or(scored), scored }
@@ -73,8 +97,11 @@ impl GameFacts {
             start,
             result,
             ratings: both_ratings(&game),
-            players: with_players.then(|| PlayerFacts::of_pgn(&game)),
+            players: filter.keep_players.then(|| PlayerFacts::of_pgn(&game)),
             is_copy: false,
+            was_played: award.is_some() && has_moves(),
+            has_conflict,
+            lacks_book_marks: is_classical && book.moves.is_empty() && has_moves(),
             award,
         })
     }
@@ -96,9 +123,24 @@ impl GameFacts {
             players: Some(PlayerFacts {
                 names: game.players().map(|player| conditions.name(player).to_owned()),
                 is_forfeit: game.termination.is_forfeit(),
+                limits: ByColor::new_with(|side| {
+                    let player = game.players()[side];
+                    let limit = conditions.players.get(player).and_then(|player| player.limit);
+                    describe_limits(
+                        limit.map(|limit| limit.to_string()).as_deref(),
+                        conditions
+                            .time_control(player, side)
+                            .map(|time| time.to_string())
+                            .as_deref(),
+                        Some(&conditions.rules.to_string()),
+                    )
+                }),
                 pairing_clues: None,
             }),
             is_copy,
+            was_played: true,
+            has_conflict: false,
+            lacks_book_marks: false,
             award: None,
         })
     }
@@ -106,17 +148,16 @@ impl GameFacts {
 
 impl PlayerFacts {
     fn of_pgn(game: &PgnGame<'_>) -> PlayerFacts {
-        let names =
-            ByColor { white: tag_or_unknown(game, "White"), black: tag_or_unknown(game, "Black") };
-        let termination = game.tags.get("Termination").unwrap_or_default().to_lowercase();
+        let names = ByColor::new_with(|side| game.player(side));
         let clues = PairingClues {
-            round: tag_or_unknown(game, "Round"),
+            round: game.tags.get("Round").unwrap_or("?").trim().to_owned(),
             own_start: own_start(game),
             signature: signature(game, &names),
         };
         PlayerFacts {
             names,
-            is_forfeit: FORFEIT_TERMINATIONS.contains(&termination.as_str()),
+            is_forfeit: game.ended_by_fault(),
+            limits: ByColor::new_with(|side| limits_in_tags(game, side)),
             pairing_clues: Some(clues),
         }
     }
@@ -129,8 +170,21 @@ fn own_start(game: &PgnGame<'_>) -> Option<String> {
     game.tags.get(START_TAG).map(str::to_owned)
 }
 
-fn tag_or_unknown(game: &PgnGame<'_>, tag: &str) -> String {
-    game.tags.get(tag).unwrap_or("?").to_owned()
+fn limits_in_tags(game: &PgnGame<'_>, side: Color) -> String {
+    let own_time = game.tags.get(side.fold_wb("WhiteTimeControl", "BlackTimeControl"));
+    let time = own_time.or(game.tags.get("TimeControl"));
+    describe_limits(
+        game.tags.get(side.fold_wb("WhiteLimit", "BlackLimit")),
+        time.filter(|time| !matches!(*time, "" | "-" | "?" | "inf")),
+        game.tags.get(RULES_TAG),
+    )
+}
+
+/// Returns the text for [`PlayerFacts::limits`]. It does not name the standard rules, since other
+/// runners do not.
+fn describe_limits(limit: Option<&str>, time: Option<&str>, rules: Option<&str>) -> String {
+    let rules = rules.filter(|&rules| rules != "standard");
+    [limit, time, rules].into_iter().flatten().join(", ")
 }
 
 fn both_ratings(game: &PgnGame<'_>) -> Option<ByColor<u32>> {

@@ -15,6 +15,8 @@ pub struct GameFilter {
     /// Whether the ratings are kept, so that a fit can allow for them. Keeping them takes more
     /// memory for each start.
     pub keep_ratings: bool,
+    /// Whether each start from a file keeps the book moves that led to it.
+    pub keep_openings: bool,
 }
 
 /// Why a game is not counted. A reason is displayed as a phrase that can follow a number of games.
@@ -27,8 +29,8 @@ pub enum LeftOut {
     /// The game is unfinished, or has no result.
     #[strum(to_string = "without a result")]
     NoResult,
-    /// The game is a forfeit, a bye or an arbiter's decision. Its points still count for the
-    /// players.
+    /// The game is a bye, was not played, or was decided by an arbiter. Its points still count for
+    /// the players.
     #[strum(to_string = "whose points were awarded, and count only by player")]
     Awarded,
     /// The filter needs both ratings, and the game lacks at least one.

@@ -29,6 +29,7 @@ mod pair_finder;
 mod player_tally;
 mod plot;
 mod start_counts;
+mod start_filter;
 mod valued;
 
 pub use count::GameResults;
@@ -36,4 +37,5 @@ pub use fit::FitError;
 pub use game_filter::{GameFilter, LeftOut};
 pub use player_tally::PlayerRow;
 pub use plot::{Bar, plot};
+pub use start_filter::StartFilter;
 pub use valued::{StartRow, ValueRow, ValuedResults};

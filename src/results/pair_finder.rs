@@ -10,8 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use shakmaty::{ByColor, Color, KnownOutcome};
 
 use super::game_facts::PairingClues;
-use crate::start::PositionKey;
-use crate::stats::{PairingSummary, half_points};
+use crate::stats::{PairOutcomes, PairingSummary, ResultUnit, half_points};
 
 /// Waiting games are not searched for pairs before a pairing has this many.
 const MIN_GAMES_TO_SEARCH: usize = 64;
@@ -28,6 +27,19 @@ struct WaitingGame {
     /// The half points of the pairing's first player.
     half_points: u8,
 }
+
+impl WaitingGame {
+    fn winner(self) -> Option<Color> {
+        match self.half_points {
+            0 => Some(!self.side),
+            1 => None,
+            _ => Some(self.side),
+        }
+    }
+}
+
+/// The outcomes of the pairs from each opening, by the opening's number.
+pub(super) type OutcomesByOpening = HashMap<u32, PairOutcomes>;
 
 /// The games between two players.
 #[derive(Debug, Clone)]
@@ -48,47 +60,52 @@ pub(super) struct PairFinder {
     pairing_indices: HashMap<[String; 2], usize>,
     /// A pairing's first player is the one who had White in its first game.
     pairings: Vec<PairingGames>,
-    opening_numbers: HashMap<PositionKey, u32>,
+    /// The outcomes of the pairs whose games no longer wait.
+    outcomes: OutcomesByOpening,
 }
 
 impl PairFinder {
     /// Adds pairings whose pairs are already known, to any earlier games of the same players.
     pub(super) fn add_pairings(&mut self, pairings: Vec<PairingSummary>) {
         for known in pairings {
-            self.pairing(&known.player, &known.opponent).summary.merge(&known);
+            let index = self.pairing_index(&known.player, &known.opponent);
+            self.pairings[index].summary.merge(&known);
         }
+    }
+
+    /// Counts the outcome of a pair that is among the pairings which were already known.
+    pub(super) fn add_known_pair(&mut self, opening: u32, winners: [Option<Color>; 2]) {
+        self.outcomes.entry(opening).or_default().add(winners);
     }
 
     /// Adds a game, unless a player plays itself in it.
     pub(super) fn add(
         &mut self,
         players: ByColor<String>,
-        opening: PositionKey,
+        opening: u32,
         clues: &PairingClues,
         result: KnownOutcome,
     ) {
         if players.white == players.black {
             return;
         }
-        let pair_key = pair_key(&opening, clues);
-        let next_number = self.opening_numbers.len() as u32;
-        let opening = *self.opening_numbers.entry(opening).or_insert(next_number);
-
-        let pairing = self.pairing(&players.white, &players.black);
+        let pair_key = pair_key(opening, clues);
+        let index = self.pairing_index(&players.white, &players.black);
+        let pairing = &mut self.pairings[index];
         let side = Color::from_white(pairing.summary.player == players.white);
         let points = half_points(result, side);
         pairing.summary.add(points);
         pairing.waiting.push(WaitingGame { pair_key, opening, side, half_points: points as u8 });
         // Searching only when the games have doubled keeps the cost for each game small.
         if pairing.waiting.len() >= MIN_GAMES_TO_SEARCH.max(2 * pairing.left_by_search) {
-            pairing.join_within_rounds();
+            pairing.join_within_rounds(&mut self.outcomes);
         }
     }
 
-    /// Returns the pairing of these players, which is added if it is new.
-    fn pairing(&mut self, white: &str, black: &str) -> &mut PairingGames {
+    /// Returns the index of the pairing of these players, which is added if it is new.
+    fn pairing_index(&mut self, white: &str, black: &str) -> usize {
         let names = [white.min(black).to_owned(), white.max(black).to_owned()];
-        let index = *self.pairing_indices.entry(names).or_insert_with(|| {
+        *self.pairing_indices.entry(names).or_insert_with(|| {
             self.pairings.push(PairingGames {
                 summary: PairingSummary::new(white, black),
                 waiting: Vec::new(),
@@ -96,19 +113,29 @@ impl PairFinder {
                 has_pair_in_round: false,
             });
             self.pairings.len() - 1
-        });
-        &mut self.pairings[index]
+        })
     }
 
     /// Returns all pairings with their pairs.
     pub(super) fn pairings(&self) -> Vec<PairingSummary> {
         self.pairings.iter().map(PairingGames::final_summary).collect()
     }
+
+    /// Returns the outcomes of all pairs whose two games share their opening.
+    pub(super) fn outcomes(&self) -> OutcomesByOpening {
+        let mut outcomes = self.outcomes.clone();
+        for pairing in &self.pairings {
+            for pair in pairing.last_pairs() {
+                count_outcome(&mut outcomes, &pairing.waiting, pair);
+            }
+        }
+        outcomes
+    }
 }
 
 /// Returns the hash for [`WaitingGame::pair_key`]. The `Round` tags `3.1` and `3.2` are both
 /// round 3.
-fn pair_key(opening: &PositionKey, clues: &PairingClues) -> u64 {
+fn pair_key(opening: u32, clues: &PairingClues) -> u64 {
     let mut hasher = DefaultHasher::new();
     clues.round.split('.').next().hash(&mut hasher);
     match &clues.own_start {
@@ -120,10 +147,11 @@ fn pair_key(opening: &PositionKey, clues: &PairingClues) -> u64 {
 
 impl PairingGames {
     /// Counts the pairs among the waiting games, and forgets their games.
-    fn join_within_rounds(&mut self) {
+    fn join_within_rounds(&mut self, outcomes: &mut OutcomesByOpening) {
         let mut is_paired = vec![false; self.waiting.len()];
         for pair in pairs_within_rounds(&self.waiting) {
             count_pair(&mut self.summary, &self.waiting, pair);
+            count_outcome(outcomes, &self.waiting, pair);
             self.has_pair_in_round = true;
             for index in pair {
                 is_paired[index as usize] = true;
@@ -134,19 +162,27 @@ impl PairingGames {
         self.left_by_search = self.waiting.len();
     }
 
-    /// Returns the summary with the pairs among the waiting games.
+    /// Returns the pairs among the waiting games, once no more games will come.
     ///
     /// Some runners give each game a round of its own. So if no round holds a pair, the games from
     /// each opening are paired in their order, whatever their rounds.
-    fn final_summary(&self) -> PairingSummary {
-        let mut pairs = pairs_within_rounds(&self.waiting);
+    fn last_pairs(&self) -> Vec<IndexPair> {
+        let pairs = pairs_within_rounds(&self.waiting);
         if pairs.is_empty() && !self.has_pair_in_round {
-            pairs = pairs_in_order(&self.waiting);
+            pairs_in_order(&self.waiting)
+        } else {
+            pairs
         }
+    }
+
+    /// Returns the summary with the pairs among the waiting games.
+    fn final_summary(&self) -> PairingSummary {
         let mut summary = self.summary.clone();
-        for pair in pairs {
+        for pair in self.last_pairs() {
             count_pair(&mut summary, &self.waiting, pair);
         }
+        let unpaired = summary.unpaired.iter().sum();
+        summary.rate_by(ResultUnit::suiting(summary.pentanomial.pairs(), unpaired));
         summary
     }
 }
@@ -156,6 +192,13 @@ type IndexPair = [u32; 2];
 
 fn count_pair(summary: &mut PairingSummary, games: &[WaitingGame], pair: IndexPair) {
     summary.pair(pair.map(|index| games[index as usize].half_points.into()), true);
+}
+
+fn count_outcome(outcomes: &mut OutcomesByOpening, games: &[WaitingGame], pair: IndexPair) {
+    let [first, second] = pair.map(|index| games[index as usize]);
+    if first.opening == second.opening {
+        outcomes.entry(first.opening).or_default().add([first.winner(), second.winner()]);
+    }
 }
 
 /// Calls `visit` with the rising indices of each group of games that have the same `key`.

@@ -14,6 +14,8 @@ const RATING_STEP: i64 = 50;
 #[derive(Debug, Clone)]
 pub(super) struct StartCounts {
     pub start: Start,
+    /// The number by which pairs of games know the start.
+    pub number: u32,
     pub colours: ColourCounts,
     /// The distinct games by their ratings. Games without kept ratings are under `None`.
     pub groups: BTreeMap<Option<RatingBin>, RatingGroup>,
@@ -38,8 +40,8 @@ pub(super) struct RatingGroup {
 }
 
 impl StartCounts {
-    pub(super) fn new(start: Start) -> StartCounts {
-        StartCounts { start, colours: ColourCounts::default(), groups: BTreeMap::new() }
+    pub(super) fn new(start: Start, number: u32) -> StartCounts {
+        StartCounts { start, number, colours: ColourCounts::default(), groups: BTreeMap::new() }
     }
 
     /// Counts a distinct game in the group for its `ratings`.

@@ -10,7 +10,7 @@ use super::{GameResults, LeftOut};
 use crate::evaluate::{EvaluateError, Opened, Origin, SearchPurpose, Source, SourceError};
 use crate::forecast::{Expectation, ForecastInput, Model};
 use crate::record::Settings;
-use crate::stats::{Share, StartSummary};
+use crate::stats::{PairOutcomes, Share, StartSummary};
 
 /// The size of value at which each class begins, in centipawns. The Fractal band and the tipping
 /// point are each a class of their own.
@@ -61,6 +61,9 @@ pub struct StartRow {
     pub value: Option<i32>,
     /// Whether the value is an [estimate](crate::Evaluation::is_estimate).
     pub estimated: bool,
+    /// How its pairs of games ended, if [pairs were looked for](GameResults::pair_outcomes).
+    #[serde(flatten)]
+    pub pairs: PairOutcomes,
 }
 
 impl ValueRow {
@@ -231,7 +234,9 @@ impl ValuedResults<'_> {
     pub fn by_start(&self) -> Vec<StartRow> {
         self.all_starts()
             .zip(&self.is_estimate)
-            .map(|((counts, input), &estimated)| StartRow {
+            .zip(self.games.pair_outcomes())
+            .map(|(((counts, input), &estimated), pairs)| StartRow {
+                pairs,
                 summary: StartSummary::new(&counts.start, &counts.colours),
                 value: input.map(|input| input.value),
                 estimated,

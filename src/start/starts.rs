@@ -212,6 +212,23 @@ impl Starts {
         }
     }
 
+    /// Returns the starts with each opening cut to at most this many plies. Openings that differ
+    /// only later then give the same start.
+    #[must_use]
+    pub fn with_openings_cut(&self, plies: usize) -> Starts {
+        if !self.have_openings() {
+            return self.clone();
+        }
+        let cut = |start: Start| {
+            let (origin, moves) = start.origin_and_moves();
+            if moves.len() <= plies {
+                return start;
+            }
+            origin.after(&moves[..plies]).unwrap_or(start)
+        };
+        self.iter().map(cut).collect()
+    }
+
     /// Returns the same starts with no castling rights.
     #[must_use]
     pub fn without_castling(&self) -> Starts {

@@ -1,4 +1,8 @@
-//! Elo from pairs of games, which are the independent unit when colours are reversed.
+//! Elo from pairs of games, which are the independent unit when colours are reversed, or else from
+//! single games.
+//!
+//! The functions here take the counts of the `N` results that a unit can have, from the worst to
+//! the best. A game has three, and a pair five.
 
 use std::f64::consts::{LN_10, SQRT_2};
 
@@ -6,10 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::share::Z95;
 
-/// The mean score per game for each of the five results that a pair can have.
-pub(super) const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Normalised Elo for one standard deviation of a pair's score.
-pub(super) const NELO_PER_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
+/// Normalised Elo for one standard deviation of a game's score.
+const NELO_PER_DEVIATION: f64 = 800.0 / LN_10;
 
 /// How many pairs gave a player 0, ½, 1, 1½ and 2 points.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,10 +35,21 @@ pub struct Rating {
     pub los: Option<f64>,
 }
 
-/// Returns the mean and the standard deviation of a pair's score, given the probabilities of its
-/// five results.
-pub(super) fn moments(probabilities: [f64; 5]) -> (f64, f64) {
-    let results = probabilities.into_iter().zip(PAIR_SCORES);
+/// Returns the mean score for a game in each of the `N` results.
+pub(super) fn scores<const N: usize>() -> [f64; N] {
+    std::array::from_fn(|half_points| half_points as f64 / (N - 1) as f64)
+}
+
+/// Returns the normalised Elo for one standard deviation of the score in a unit with `N` results.
+pub(super) fn nelo_per_deviation<const N: usize>() -> f64 {
+    let games = (N - 1) / 2;
+    NELO_PER_DEVIATION / (games as f64).sqrt()
+}
+
+/// Returns the mean and the standard deviation of the score, given the probabilities of the
+/// results.
+pub(super) fn moments<const N: usize>(probabilities: [f64; N]) -> (f64, f64) {
+    let results = probabilities.into_iter().zip(scores::<N>());
     let mean: f64 = results.clone().map(|(probability, score)| probability * score).sum();
     let variance: f64 =
         results.map(|(probability, score)| probability * (score - mean).powi(2)).sum();
@@ -72,25 +85,50 @@ impl Pentanomial {
 
     /// Returns the player's strength against its opponent.
     pub fn rating(self) -> Rating {
-        let pairs = self.pairs() as f64;
-        let (mean, deviation) = moments(self.0.map(|count| count as f64 / pairs));
-        let elo = if_finite(elo_for_score(mean));
-        // Pairs that all end alike show no spread, which is not the same as certainty.
-        let has_spread = deviation > 0.0;
-        if !has_spread {
-            return Rating { elo, ..Rating::default() };
-        }
-        let standard_error = deviation / pairs.sqrt();
-        let highest = elo_for_score(mean + Z95 * standard_error);
-        let lowest = elo_for_score(mean - Z95 * standard_error);
-        Rating {
-            elo,
-            elo_error: if_finite((highest - lowest) / 2.0),
-            nelo: if_finite((mean - 0.5) / deviation * NELO_PER_DEVIATION),
-            nelo_error: if_finite(Z95 / pairs.sqrt() * NELO_PER_DEVIATION),
-            los: if_finite(0.5 * libm::erfc((0.5 - mean) / (standard_error * SQRT_2))),
-        }
+        rating(self.0)
     }
+}
+
+/// Returns the strength that these counts of results show.
+pub(super) fn rating<const N: usize>(counts: [u64; N]) -> Rating {
+    let units = counts.iter().sum::<u64>() as f64;
+    let (mean, deviation) = moments(counts.map(|count| count as f64 / units));
+    let elo = if_finite(elo_for_score(mean));
+    // Results that are all alike show no spread, which is not the same as certainty.
+    let has_spread = deviation > 0.0;
+    if !has_spread {
+        return Rating { elo, ..Rating::default() };
+    }
+    let standard_error = deviation / units.sqrt();
+    let highest = elo_for_score(mean + Z95 * standard_error);
+    let lowest = elo_for_score(mean - Z95 * standard_error);
+    Rating {
+        elo,
+        elo_error: if_finite((highest - lowest) / 2.0),
+        nelo: if_finite((mean - 0.5) / deviation * nelo_per_deviation::<N>()),
+        nelo_error: if_finite(Z95 / units.sqrt() * nelo_per_deviation::<N>()),
+        los: if_finite(0.5 * libm::erfc((0.5 - mean) / (standard_error * SQRT_2))),
+    }
+}
+
+/// Returns the variance of the normalised Elo that these counts give, by the delta method.
+///
+/// [`Rating::nelo_error`] takes the spread of the scores as known, as other match runners do. That
+/// is right between near equals. With a large lead, chance in the spread matters as much as chance
+/// in the mean, and this variance allows for both.
+pub(super) fn nelo_variance<const N: usize>(counts: [u64; N]) -> Option<f64> {
+    let units = counts.iter().sum::<u64>() as f64;
+    let probabilities = counts.map(|count| count as f64 / units);
+    let (mean, deviation) = moments(probabilities);
+    let lead = (mean - 0.5) / deviation;
+    let mut variance = 0.0;
+    for (probability, score) in probabilities.into_iter().zip(scores::<N>()) {
+        let distance = (score - mean) / deviation;
+        let influence_on_lead = distance - lead * (distance.powi(2) - 1.0) / 2.0;
+        variance += probability * influence_on_lead.powi(2);
+    }
+    // As for Student's t, dividing by a measured spread costs three degrees of freedom.
+    if_finite(variance / (units - 3.0).max(0.0) * nelo_per_deviation::<N>().powi(2))
 }
 
 impl std::iter::Sum for Pentanomial {

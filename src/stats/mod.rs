@@ -12,17 +12,24 @@
 
 mod colours;
 mod elo;
+mod evidence;
 mod matrix;
+mod nelo_difference;
+mod pair_outcomes;
 mod pairing;
 mod rating_list;
 mod share;
 mod sprt;
 mod standings;
+mod sweep;
 
 pub(crate) use colours::ColourCounts;
 pub use colours::{ColourSummary, StartSummary};
 pub use elo::{Pentanomial, Rating};
+pub use evidence::{Evidence, ResultUnit};
 pub(crate) use matrix::inverse;
+pub use nelo_difference::NeloDifference;
+pub use pair_outcomes::PairOutcomes;
 pub use pairing::PairingSummary;
 pub(crate) use pairing::half_points;
 pub use rating_list::{PlayerRating, rating_list};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use shakmaty::{Color, KnownOutcome};
 
-use super::{Pentanomial, Rating};
+use super::{Evidence, Pentanomial, Rating, ResultUnit};
 
 /// The games between two players, from the side of the first.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -23,7 +23,9 @@ pub struct PairingSummary {
     pub pentanomial: Pentanomial,
     /// The first player's losses, draws and wins in the games that are not half of a pair.
     pub unpaired: [u64; 3],
-    /// The first player's strength, estimated from the pairs.
+    /// Whether `rating` comes from the pairs, or from single games.
+    pub rated_by: ResultUnit,
+    /// The first player's strength.
     #[serde(flatten)]
     pub rating: Rating,
 }
@@ -55,6 +57,39 @@ impl PairingSummary {
             _ => self.wins += 1,
         }
         self.unpaired[half_points] += 1;
+        if self.rated_by == ResultUnit::Game {
+            self.rating = self.evidence().rating();
+        }
+    }
+
+    /// Takes a game that was added out of the evidence, because it is a copy and has no partner.
+    pub(crate) fn discount_copy(&mut self, half_points: usize) {
+        self.unpaired[half_points] -= 1;
+        self.rating = self.evidence().rating();
+    }
+
+    /// Makes the rating come from this `unit`.
+    pub(crate) fn rate_by(&mut self, unit: ResultUnit) {
+        self.rated_by = unit;
+        self.rating = self.evidence().rating();
+    }
+
+    /// Returns the first player's losses, draws and wins, for a rating by single games.
+    pub(crate) fn single_games(&self) -> [u64; 3] {
+        // Without pairs, `unpaired` has every game except the copies.
+        if self.pentanomial.pairs() == 0 {
+            self.unpaired
+        } else {
+            [self.losses, self.draws, self.wins]
+        }
+    }
+
+    /// Returns the results that `rating` comes from.
+    pub fn evidence(&self) -> Evidence {
+        match self.rated_by {
+            ResultUnit::Pair => Evidence::Pairs(self.pentanomial),
+            ResultUnit::Game => Evidence::Games(self.single_games()),
+        }
     }
 
     /// Joins two games that were added into a pair. A pair that is not new is a copy, and is not
@@ -66,7 +101,7 @@ impl PairingSummary {
         if is_new {
             self.pentanomial.0[first + second] += 1;
         }
-        self.rating = self.pentanomial.rating();
+        self.rating = self.evidence().rating();
     }
 
     /// Adds other games between the same two players, whichever of them is first in `other`.
@@ -79,12 +114,24 @@ impl PairingSummary {
             *count += more;
         }
         self.pentanomial = [self.pentanomial, other.pentanomial].into_iter().sum();
-        self.rating = self.pentanomial.rating();
+        self.rating = self.evidence().rating();
     }
 
     /// Returns the first player's points.
     pub fn points(&self) -> f64 {
         self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// Returns the number of games without the copies.
+    pub(crate) fn distinct_games(&self) -> u64 {
+        2 * self.pentanomial.pairs() + self.unpaired.iter().sum::<u64>()
+    }
+
+    /// Returns the number of games and the first player's points in them, without the copies.
+    pub(super) fn distinct_games_and_points(&self) -> (f64, f64) {
+        let results = (0..).zip(self.pentanomial.0).chain((0..).zip(self.unpaired));
+        let half_points: u64 = results.map(|(half_points, count)| half_points * count).sum();
+        (self.distinct_games() as f64, half_points as f64 / 2.0)
     }
 
     /// Returns the number of games, copies included.
@@ -106,16 +153,17 @@ impl PairingSummary {
     /// Returns the same games from the opponent's side.
     fn reversed(&self) -> PairingSummary {
         let [losses, draws, wins] = self.unpaired;
-        let pentanomial = self.pentanomial.reversed();
-        PairingSummary {
+        let mut reversed = PairingSummary {
             player: self.opponent.clone(),
             opponent: self.player.clone(),
             wins: self.losses,
             draws: self.draws,
             losses: self.wins,
-            pentanomial,
+            pentanomial: self.pentanomial.reversed(),
             unpaired: [wins, draws, losses],
-            rating: pentanomial.rating(),
-        }
+            ..PairingSummary::default()
+        };
+        reversed.rate_by(self.rated_by);
+        reversed
     }
 }

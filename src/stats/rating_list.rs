@@ -14,6 +14,7 @@ use super::PairingSummary;
 use super::elo::expected_score;
 use super::matrix::{Matrix, inverse};
 use super::share::Z95;
+use super::sweep::{Sweep, middle_player, score_of};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 /// The most steps of Newton's method, which usually needs about five.
@@ -36,6 +37,14 @@ pub struct PlayerRating {
     pub rating: Option<f64>,
     /// Half the 95% interval; `None` while the results show no spread.
     pub rating_error: Option<f64>,
+    /// For a player who won every game against the rated players: the rating that half a point
+    /// less would give.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_above: Option<f64>,
+    /// For a player who lost every game against the rated players: the rating that half a point
+    /// more would give.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_below: Option<f64>,
 }
 
 /// A pairing, with the indices that its two players have in a list.
@@ -71,8 +80,7 @@ impl IndexedPairing<'_> {
     }
 }
 
-/// Returns the ratings that these pairings give their players, highest first. Players without a
-/// rating come last.
+/// Returns the ratings that these pairings give their players, with the strongest player first.
 ///
 /// The work grows with the cube of the number of players.
 pub fn rating_list(pairings: &[PairingSummary]) -> Vec<PlayerRating> {
@@ -81,20 +89,47 @@ pub fn rating_list(pairings: &[PairingSummary]) -> Vec<PlayerRating> {
         .flat_map(|pairing| [pairing.player.as_str(), pairing.opponent.as_str()])
         .unique()
         .collect();
-    let rated = largest_bounded_group(&names, pairings);
+    let mut rated = largest_bounded_group(&names, pairings);
+    if rated.is_empty() {
+        rated.extend(middle_player(&names, pairings));
+    }
     let (ratings, errors) = fit(rated.len(), &pairings_among(&rated, pairings));
 
     let mut list = Vec::new();
     for name in names {
         let index = rated.iter().position(|&other| other == name);
+        let sweep =
+            if index.is_none() { Sweep::of(name, &rated, &ratings, pairings) } else { None };
         list.push(PlayerRating {
+            rating_above: sweep.filter(|sweep| sweep.has_won).map(|sweep| sweep.bound),
+            rating_below: sweep.filter(|sweep| !sweep.has_won).map(|sweep| sweep.bound),
             player: name.to_owned(),
             rating: index.map(|index| ratings[index]),
             rating_error: index.and_then(|index| errors[index]),
         });
     }
-    list.sort_by(|a, b| b.rating.unwrap_or(f64::MIN).total_cmp(&a.rating.unwrap_or(f64::MIN)));
-    list
+    let keyed = list.into_iter().map(|line| (strength(&line, pairings), line));
+    keyed.sorted_by(|(a, _), (b, _)| b.total_cmp(a)).map(|(_, line)| line).collect()
+}
+
+/// Returns a number by which a line is sorted. A clean sweep puts a player above or below all the
+/// rated players, and a player who met none of those goes by its score.
+fn strength(line: &PlayerRating, pairings: &[PairingSummary]) -> f64 {
+    const BEYOND_ALL_RATINGS: f64 = 1e6;
+    if let Some(rating) = line.rating {
+        return rating;
+    }
+    if let Some(bound) = line.rating_above {
+        return BEYOND_ALL_RATINGS + bound;
+    }
+    if let Some(bound) = line.rating_below {
+        return -BEYOND_ALL_RATINGS + bound;
+    }
+    match score_of(&line.player, pairings) {
+        1.0 => f64::MAX,
+        0.0 => f64::MIN,
+        score => -BEYOND_ALL_RATINGS / 2.0 + score,
+    }
 }
 
 /// Returns the pairings whose players are both in `names`, with their indices there.
@@ -249,7 +284,7 @@ mod tests {
     }
 
     #[test]
-    fn a_clean_sweep_has_no_rating_and_leaves_the_others_theirs() {
+    fn a_clean_sweep_comes_first_with_a_bound_and_leaves_the_others_their_ratings() {
         let list = rating_list(&[
             pairing("A", "B", [0, 0, 0, 0, 9]),
             pairing("A", "C", [0, 0, 0, 0, 9]),
@@ -257,8 +292,23 @@ mod tests {
         ]);
         let lines =
             list.iter().map(|line| (&*line.player, line.rating.map(f64::round))).collect_vec();
-        assert_eq!(lines, [("B", Some(95.0)), ("C", Some(-95.0)), ("A", None)]);
+        assert_eq!(lines, [("A", None), ("B", Some(95.0)), ("C", Some(-95.0))]);
+        // At 765, the expected points in 18 games against each of +95 and -95 are 35.5.
+        assert_eq!(list[0].rating_above.map(f64::round), Some(765.0));
         assert_eq!(rating_list(&[pairing("A", "B", [0; 5])])[0].rating, None);
+    }
+
+    #[test]
+    fn if_every_pairing_is_a_sweep_the_middle_player_is_the_mark() {
+        let list = rating_list(&[
+            pairing("Last", "Middle", [1, 0, 0, 0, 0]),
+            pairing("Last", "Top", [1, 0, 0, 0, 0]),
+            pairing("Middle", "Top", [1, 0, 0, 0, 0]),
+        ]);
+        assert_eq!(list.iter().map(|line| &line.player).collect_vec(), ["Top", "Middle", "Last"]);
+        // A score of 1.5 in 2 games is 191 Elo.
+        let figures = [list[0].rating_above, list[1].rating, list[2].rating_below];
+        assert_eq!(figures.map(|figure| figure.unwrap().round()), [191.0, 0.0, -191.0]);
     }
 
     /// The true ratings of the simulated players, each of whom is named by its index here.

@@ -1,7 +1,7 @@
 //! The sequential probability ratio test, after Michel Van den Bergh's generalised form of it.
 //!
-//! A hypothesis fixes only the player's strength, and not the probabilities of the five results
-//! that a pair can have. So each hypothesis is represented by the probabilities of that strength
+//! A hypothesis fixes only the player's strength, and not the probabilities of the results that a
+//! pair or a game can have. So each hypothesis is represented by the probabilities of that strength
 //! under which the observed results are likeliest, and the test compares those two.
 
 use std::fmt;
@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Pentanomial;
-use super::elo::{NELO_PER_DEVIATION, PAIR_SCORES, expected_score, moments};
+use super::elo::{expected_score, moments, nelo_per_deviation, scores};
+use super::{Evidence, Pentanomial, ResultUnit};
 use crate::text::ParseError;
 
 /// The default risk of each kind of wrong verdict.
@@ -26,7 +26,8 @@ const BISECTIONS: usize = 52;
 
 /// Two hypotheses on the strength of the first player.
 ///
-/// As text, a test is its two bounds, and then any of `alpha=A`, `beta=B` and `model=logistic`.
+/// As text, a test is its two bounds, and then any of `alpha=A`, `beta=B`, `model=logistic` and
+/// `unit=game`.
 ///
 /// ```
 /// use fractal960::stats::{EloModel, Sprt};
@@ -50,6 +51,9 @@ pub struct Sprt {
     /// What the bounds are measured in.
     #[serde(default)]
     pub model: EloModel,
+    /// Whether the test goes by pairs where there are any, or always by single games.
+    #[serde(default, skip_serializing_if = "ResultUnit::is_pair")]
+    pub unit: ResultUnit,
 }
 
 fn default_risk() -> f64 {
@@ -107,6 +111,7 @@ impl Sprt {
             alpha: DEFAULT_RISK,
             beta: DEFAULT_RISK,
             model: EloModel::Normalised,
+            unit: ResultUnit::Pair,
         })
     }
 
@@ -123,16 +128,18 @@ impl Sprt {
         Sprt { model, ..self }
     }
 
-    /// Returns where the test stands after these results.
+    /// Returns where the test stands after these pairs.
     pub fn state(self, results: Pentanomial) -> SprtState {
-        let counts = results.0.map(|count| (count as f64).max(MIN_COUNT));
-        let pairs: f64 = counts.iter().sum();
-        let observed = counts.map(|count| count / pairs);
-        let under_h0 = likeliest_for_elo(observed, self.elo0, self.model);
-        let under_h1 = likeliest_for_elo(observed, self.elo1, self.model);
-        let llr =
-            (0..5).map(|result| counts[result] * (under_h1[result] / under_h0[result]).ln()).sum();
+        self.state_after(Evidence::Pairs(results))
+    }
 
+    /// Returns where the test stands after these pairs or games.
+    pub fn state_after(self, results: Evidence) -> SprtState {
+        let llr = match results {
+            _ if results.games() == 0 => 0.0,
+            Evidence::Pairs(pairs) => self.llr(pairs.0),
+            Evidence::Games(counts) => self.llr(counts),
+        };
         let lower = -((1.0 - self.alpha) / self.beta).ln();
         let upper = ((1.0 - self.beta) / self.alpha).ln();
         let accepted = if llr >= upper {
@@ -142,17 +149,26 @@ impl Sprt {
         } else {
             None
         };
-        SprtState { hypotheses: self, llr, lower, upper, accepted }
+        SprtState { hypotheses: Sprt { unit: results.unit(), ..self }, llr, lower, upper, accepted }
+    }
+
+    fn llr<const N: usize>(self, counts: [u64; N]) -> f64 {
+        let counts = counts.map(|count| (count as f64).max(MIN_COUNT));
+        let total: f64 = counts.iter().sum();
+        let observed = counts.map(|count| count / total);
+        let under_h0 = likeliest_for_elo(observed, self.elo0, self.model);
+        let under_h1 = likeliest_for_elo(observed, self.elo1, self.model);
+        (0..N).map(|result| counts[result] * (under_h1[result] / under_h0[result]).ln()).sum()
     }
 }
 
 /// Returns the probabilities that make the `observed` shares likeliest, among those that give the
 /// player a strength of `elo`.
-fn likeliest_for_elo(observed: [f64; 5], elo: f64, model: EloModel) -> [f64; 5] {
+fn likeliest_for_elo<const N: usize>(observed: [f64; N], elo: f64, model: EloModel) -> [f64; N] {
     match model {
-        EloModel::Normalised => likeliest_with_lead(observed, elo / NELO_PER_DEVIATION),
+        EloModel::Normalised => likeliest_with_lead(observed, elo / nelo_per_deviation::<N>()),
         EloModel::Logistic => {
-            let surpluses = PAIR_SCORES.map(|score| score - expected_score(elo));
+            let surpluses = scores::<N>().map(|score| score - expected_score(elo));
             likeliest_with_zero_mean(observed, surpluses).unwrap_or(observed)
         }
     }
@@ -162,11 +178,11 @@ fn likeliest_for_elo(observed: [f64; 5], elo: f64, model: EloModel) -> [f64; 5] 
 /// score is `lead` standard deviations above ½.
 ///
 /// That condition is not linear, so each round replaces it by its tangent at the current guess.
-fn likeliest_with_lead(observed: [f64; 5], lead: f64) -> [f64; 5] {
-    let mut guess = [0.2; 5];
+fn likeliest_with_lead<const N: usize>(observed: [f64; N], lead: f64) -> [f64; N] {
+    let mut guess = [1.0 / N as f64; N];
     for _ in 0..REFINEMENTS {
         let (mean, deviation) = moments(guess);
-        let tangent = PAIR_SCORES.map(|score| {
+        let tangent = scores::<N>().map(|score| {
             score - 0.5 - lead * (deviation + (score - mean).powi(2) / deviation) / 2.0
         });
         let Some(better) = likeliest_with_zero_mean(observed, tangent) else { break };
@@ -179,7 +195,10 @@ fn likeliest_with_lead(observed: [f64; 5], lead: f64) -> [f64; 5] {
 /// `values` have a mean of 0. Returns `None` if there are no such probabilities.
 ///
 /// The answer has the form of [`tilted`], so only its Lagrange multiplier is searched for.
-fn likeliest_with_zero_mean(observed: [f64; 5], values: [f64; 5]) -> Option<[f64; 5]> {
+fn likeliest_with_zero_mean<const N: usize>(
+    observed: [f64; N],
+    values: [f64; N],
+) -> Option<[f64; N]> {
     // Between these multipliers the probabilities stay positive, and the mean falls steadily.
     let mut low = -1.0 / values.into_iter().fold(f64::MIN, f64::max);
     let mut high = -1.0 / values.into_iter().fold(f64::MAX, f64::min);
@@ -202,7 +221,7 @@ fn likeliest_with_zero_mean(observed: [f64; 5], values: [f64; 5]) -> Option<[f64
 
 /// Returns the `observed` shares, shifted away from high `values` by a positive `multiplier`, and
 /// towards them by a negative one.
-fn tilted(observed: [f64; 5], values: [f64; 5], multiplier: f64) -> [f64; 5] {
+fn tilted<const N: usize>(observed: [f64; N], values: [f64; N], multiplier: f64) -> [f64; N] {
     std::array::from_fn(|result| observed[result] / (1.0 + multiplier * values[result]))
 }
 
@@ -223,6 +242,7 @@ fn parse_test(text: &str) -> Option<Sprt> {
     const NUMBER_NAMES: [&str; 4] = ["elo0", "elo1", "alpha", "beta"];
     let mut numbers = [None; 4];
     let mut model = EloModel::default();
+    let mut unit = ResultUnit::default();
     let words = text.split([',', ' ', '[', ']']).filter(|word| !word.is_empty());
     for (word_index, word) in words.enumerate() {
         let (name, value) = word.split_once('=').unwrap_or(("", word));
@@ -230,6 +250,14 @@ fn parse_test(text: &str) -> Option<Sprt> {
             && let Some(named_model) = parse_model(value)
         {
             model = named_model;
+            continue;
+        }
+        if name == "unit" {
+            unit = match value {
+                "pair" => ResultUnit::Pair,
+                "game" => ResultUnit::Game,
+                _ => return None,
+            };
             continue;
         }
         let index = if name.is_empty() {
@@ -244,8 +272,7 @@ fn parse_test(text: &str) -> Option<Sprt> {
         *number = Some(value.parse().ok()?);
     }
     let [elo0, elo1, alpha, beta] = numbers;
-    Sprt::new(elo0?, elo1?)?
-        .with_model(model)
+    Sprt { model, unit, ..Sprt::new(elo0?, elo1?)? }
         .with_risks(alpha.unwrap_or(DEFAULT_RISK), beta.unwrap_or(DEFAULT_RISK))
 }
 
@@ -277,8 +304,12 @@ impl fmt::Display for SprtState {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Sprt { elo0, elo1, alpha, beta, model } = self;
-        write!(f, "SPRT [{elo0}, {elo1}] in {model} Elo, with risks {alpha} and {beta}")
+        let Sprt { elo0, elo1, alpha, beta, model, unit } = self;
+        write!(f, "SPRT [{elo0}, {elo1}] in {model} Elo, with risks {alpha} and {beta}")?;
+        if *unit == ResultUnit::Game {
+            write!(f, ", by single games")?;
+        }
+        Ok(())
     }
 }
 
@@ -310,6 +341,22 @@ mod tests {
             pairs * (h1_score - 0.5) * (mean - f64::midpoint(0.5, h1_score)) / deviation.powi(2);
         assert!((state.llr - normal).abs() < 0.01, "{state} against {normal}");
         assert!(state.to_string().ends_with("(-2.25, 2.89)"));
+    }
+
+    /// The figures are those of the formula in cutechess, which goes by BayesElo.
+    #[test]
+    fn a_logistic_test_by_games_is_close_to_the_test_of_cutechess() {
+        let test: Sprt = "0,5,model=logistic,unit=game".parse().unwrap();
+        for (results, llr) in [([2400, 5000, 2600], 3.687), ([1000, 1000, 950], -1.551)] {
+            let state = test.state_after(Evidence::Games(results));
+            assert!((state.llr - llr).abs() < 0.02, "{state}");
+        }
+    }
+
+    #[test]
+    fn no_games_are_no_evidence() {
+        let state = Sprt::new(0.0, 5.0).unwrap().state(Pentanomial::default());
+        assert_eq!(state.to_string(), "LLR 0.00 (-2.94, 2.94)");
     }
 
     #[test]
@@ -347,6 +394,8 @@ mod tests {
             for model in [EloModel::Normalised, EloModel::Logistic] {
                 let test = Sprt::new(elo0, elo1).unwrap().with_model(model);
                 let state = test.state(Pentanomial(counts));
+                prop_assert!(state.llr.is_finite());
+                let state = test.state_after(Evidence::Games([counts[0], counts[2], counts[4]]));
                 prop_assert!(state.llr.is_finite());
             }
         }

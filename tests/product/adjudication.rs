@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Sandbox, movetexts};
+use crate::support::{Sandbox, movetexts, tag_values};
 
 /// Both of White's legal moves take the rook, which leaves king and queen against king.
 const FORCED_CAPTURE: &str = "4k3/8/8/8/8/8/7Q/6rK w - - 0 1";
@@ -43,6 +43,36 @@ fn syzygy_tables_end_a_game_that_enters_them() {
     assert_eq!(with_tables["endings"], json!({"tablebase": 2}));
     for game in movetexts(&sandbox.read("games.pgn")) {
         assert_eq!(game.trim_start_matches(['K', 'Q']), "xg1 1-0");
+    }
+}
+
+#[test]
+fn syzygy_tables_wait_until_few_enough_men_are_left() {
+    let sandbox = Sandbox::new();
+    sandbox.write("KQvK.rtbw", syzygy_table());
+    let command = format!(
+        "match --engine FAKE --nodes 1k --start '{FORCED_CAPTURE}' --max-moves 1 --syzygy ."
+    );
+
+    sandbox.run_ok(&format!("{command} --syzygy-men 3")).assert_stdout_has("tablebase 2");
+    sandbox.run_ok(&format!("{command} --syzygy-men 2")).assert_stdout_lacks("tablebase 2");
+}
+
+#[test]
+fn adjudication_waits_for_the_move_number_whether_the_opening_is_a_fen_or_moves() {
+    let sandbox = Sandbox::with_copy_of("cases/inputs");
+    sandbox.write(
+        "same.pgn",
+        "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *",
+    );
+    sandbox.write("black.fen", "4k3/pppp4/8/8/8/8/PPPP4/4K3 b - - 0 11");
+    // The book has 16 plies, and move 12 is complete after 24.
+    for (book, plies) in [("same.pgn", "24"), ("move-number-fen.epd", "8"), ("black.fen", "4")] {
+        sandbox.run_ok(&format!(
+            "match --engine FAKE --nodes 1k --from {book} --variant chess960 \
+             --draw score=999,moves=2,after=12 --pgn games.pgn"
+        ));
+        assert_eq!(tag_values(&sandbox.read("games.pgn"), "PlyCount"), [plies; 2], "{book}");
     }
 }
 

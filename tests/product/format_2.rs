@@ -4,6 +4,7 @@
 
 use crate::support::{
     Sandbox, assert_contains, assert_keeps_fields, column, movetexts, resume_fixture_job,
+    tag_values,
 };
 
 #[test]
@@ -77,4 +78,35 @@ fn the_schedules_among_the_fixtures_still_verify() {
             .assert_stdout_has("Round 1 to Round 3")
             .assert_stderr_lacks("warning");
     }
+}
+
+/// The book's FENs are at move 9. The stored match was begun when only the moves played counted.
+#[test]
+#[cfg(unix)]
+fn a_match_that_took_no_notice_of_move_numbers_goes_on_as_it_began() {
+    let sandbox = Sandbox::with_fixtures("format-2-move-numbers");
+    let command = "match --engine ./engine,name=A --engine ./engine,name=B --from book.fen \
+                   --depth 1 --draw score=10,moves=1,after=3 --pgn games.pgn";
+    let plies = || tag_values(&sandbox.read("games.pgn"), "PlyCount");
+
+    sandbox.run_ok(command).assert_stderr_has("2 of 4 games").assert_stderr_has("as it began");
+    assert_eq!(plies(), ["6"; 4]);
+
+    sandbox.run_ok(&format!("{command} --fresh")).assert_stderr_lacks("as it began");
+    assert_eq!(plies(), ["2"; 4]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_missing_shard_of_an_earlier_job_counts_moves_as_the_other_shards_did() {
+    let sandbox = Sandbox::with_fixtures("format-2-move-numbers");
+    std::fs::create_dir_all(sandbox.path("job/shards")).unwrap();
+    sandbox.write("job/job.json", Sandbox::with_fixtures("format-2").read("eval-job/job.json"));
+
+    sandbox.run_ok(
+        "match --engine ./engine --from book.fen --depth 1 --draw score=10,moves=1,after=3 \
+         --shard 1/2 --db job/shards/1.db --pgn games.pgn",
+    );
+
+    assert_eq!(tag_values(&sandbox.read("games.pgn"), "PlyCount"), ["6"; 2]);
 }

@@ -157,11 +157,12 @@ fn a_stored_match_has_the_rows_of_its_summary_and_of_its_pgn() {
 
     assert_eq!(rows.len(), 6);
     assert_eq!(sandbox.json_rows("results games.pgn --by start"), rows);
-    // The summary of a match has the same rows, but without the values of the starts.
+    // The summary of a match has the same rows, but without the values and the pairs.
     for row in &mut rows {
         let value = row.as_object_mut().unwrap().remove("value").unwrap();
         assert!(value.is_i64(), "{value}");
         assert_eq!(row.as_object_mut().unwrap().remove("estimated").unwrap(), false);
+        row.as_object_mut().unwrap().retain(|name, _| !name.starts_with("pairs"));
     }
     assert_eq!(rows, array(&summary, "by_start"));
     sandbox.run("results --match 2").assert_status(1).assert_stderr_has("no match 2");

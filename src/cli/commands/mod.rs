@@ -111,7 +111,7 @@ impl Command {
             Command::Games(args) => games::run(args),
             Command::Judge(args) => judge::run(args),
             Command::Results(args) => results::run(args),
-            Command::Compare(args) => interruptible(Box::pin(compare::run(args))),
+            Command::Compare(args) => compare::run(args),
             Command::Draw(args) => draw::run(args),
             Command::Audit(args) => audit::run(args),
             Command::Handout(args) => handout::run(args),

@@ -184,6 +184,16 @@ impl StartFlags {
         Ok(starts)
     }
 
+    /// Loads the starts like [`Self::load_non_empty`], but keeps those that a file repeats.
+    pub(crate) fn load_with_repeats(&self) -> anyhow::Result<Starts> {
+        let Some(path) = &self.from else { return self.load_non_empty() };
+        let file = StartFile::read_with_repeats(path, &self.read_options())?;
+        print_notes(&file);
+        let starts = self.apply_flags(file.starts)?;
+        self.check_not_empty(&starts)?;
+        Ok(starts)
+    }
+
     /// Loads the starts like [`Self::load_non_empty`]. But if the user named no source of starts,
     /// and `source` is a numbered run, the starts of that run take the place of the default set.
     pub(crate) fn load_or_take_from_run(&self, source: &Source) -> anyhow::Result<Starts> {

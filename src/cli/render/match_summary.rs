@@ -10,7 +10,7 @@ use super::standings::{points_line, write_standings};
 use super::{SHARE_DECIMALS, write_rows};
 use crate::formats::{Cell, Format};
 use crate::play::{EngineSummary, Summary};
-use crate::stats::{ColourSummary, StartSummary};
+use crate::stats::{ColourSummary, Evidence, StartSummary};
 use crate::text::{counted, grouped, one_line};
 
 /// A longer table by start would push the verdict off the screen, so it needs `--by-start`.
@@ -229,7 +229,10 @@ pub(crate) fn progress_phrases(summary: &Summary) -> Vec<String> {
         [] => vec![describe_colours(&summary.by_colour)],
         [only] => vec![
             format!("{}: {}", only.player, describe_elo(only)),
-            format!("pentanomial {:?}", only.pentanomial.0),
+            match only.evidence() {
+                Evidence::Pairs(pairs) => format!("pentanomial {:?}", pairs.0),
+                Evidence::Games([losses, draws, wins]) => format!("+{wins} ={draws} -{losses}"),
+            },
         ],
         _ => vec![points_line(&summary.standings)],
     };

@@ -6,6 +6,7 @@
 pub(super) mod criteria;
 mod destination;
 pub(super) mod estimate;
+pub(super) mod game_counts;
 pub(super) mod histogram;
 pub(super) mod match_summary;
 pub(super) mod outlook;

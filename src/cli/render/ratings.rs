@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use super::write_rows;
 use crate::formats::{Cell, Format};
-use crate::stats::{PairingSummary, PlayerRating, SprtState};
+use crate::stats::{Evidence, PairingSummary, PlayerRating, SprtState};
 use crate::text::{counted, one_line};
 
 /// A crosstable of more players fits no screen.
 const MAX_CROSSTABLE_PLAYERS: usize = 24;
 
 /// Returns a signed figure, with its error if that is known: `+12.30 ± 4.50`.
-fn with_error(figure: f64, error: Option<f64>) -> String {
+pub(crate) fn with_error(figure: f64, error: Option<f64>) -> String {
     // Adding zero turns -0 into 0.
     let figure = figure + 0.0;
     match error {
@@ -25,30 +25,30 @@ fn with_error(figure: f64, error: Option<f64>) -> String {
 /// Returns the Elo difference of a pairing in words. If the Elo or its interval is unknown, the
 /// text says why.
 pub(crate) fn describe_elo(pairing: &PairingSummary) -> String {
-    // The pentanomial counts pairs of games by their points, from two losses to two wins.
-    let pair_counts = pairing.pentanomial.0;
-    let distinct_outcomes = pair_counts.iter().filter(|&&count| count > 0).count();
+    let evidence = pairing.evidence();
+    let unit = evidence.unit();
+    let distinct_outcomes = evidence.counts().iter().filter(|&&count| count > 0).count();
     if distinct_outcomes == 0 {
         return "no pair of games is complete".into();
     }
     let Some(elo) = pairing.rating.elo else {
-        let outcome = if pair_counts[0] > 0 { "lost" } else { "won" };
-        return format!("{outcome} every pair, which puts no bound on the Elo");
+        let outcome = if evidence.counts()[0] > 0 { "lost" } else { "won" };
+        return format!("{outcome} every {unit}, which puts no bound on the Elo");
     };
     let error = pairing.rating.elo_error;
     let elo = with_error(elo, error);
     if error.is_some() {
         format!("Elo {elo}")
     } else if distinct_outcomes == 1 {
-        format!("Elo {elo} (no interval, since every pair ended alike)")
+        format!("Elo {elo} (no interval, since every {unit} ended alike)")
     } else {
-        format!("Elo {elo} (too few pairs for an interval)")
+        format!("Elo {elo} (too few {unit}s for an interval)")
     }
 }
 
-/// Writes how one player did against another, and the pairs of games behind the figures.
+/// Writes how one player did against another, and the results behind the figures.
 pub(crate) fn write_pairing(out: &mut dyn Write, pairing: &PairingSummary) -> io::Result<()> {
-    let PairingSummary { player, opponent, pentanomial, rating, .. } = pairing;
+    let PairingSummary { player, opponent, rating, .. } = pairing;
     write!(out, "{} against {}: {}", one_line(player), one_line(opponent), describe_elo(pairing))?;
     if let Some(nelo) = rating.nelo {
         write!(out, ", normalised Elo {}", with_error(nelo, rating.nelo_error))?;
@@ -57,8 +57,16 @@ pub(crate) fn write_pairing(out: &mut dyn Write, pairing: &PairingSummary) -> io
         write!(out, ", LOS {:.2}%", 100.0 * los)?;
     }
     writeln!(out)?;
-    let pairs = counted(pentanomial.pairs(), "distinct pair");
-    writeln!(out, "  from {pairs}, pentanomial {:?}", pentanomial.0)
+    match pairing.evidence() {
+        Evidence::Pairs(pentanomial) => {
+            let pairs = counted(pentanomial.pairs(), "distinct pair");
+            writeln!(out, "  from {pairs}, pentanomial {:?}", pentanomial.0)
+        }
+        Evidence::Games([losses, draws, wins]) => {
+            let games = counted(losses + draws + wins, "single game");
+            writeln!(out, "  from {games}: {wins} won, {draws} drawn, {losses} lost")
+        }
+    }
 }
 
 /// Writes the verdict of a sequential test on `player`, and the state of that test.
@@ -83,16 +91,30 @@ pub(crate) fn write_crosstable(
     write_rows(out, Format::Table, &[], rows)?;
 
     write!(out, "Ratings are Elo above the mean of the list.")?;
-    if ratings.iter().any(|rating| rating.rating.is_none()) {
+    if ratings.iter().any(|line| line.rating_above.or(line.rating_below).is_some()) {
         write!(
             out,
-            " To get a rating, a player must both win and lose points against the rated players."
+            "\n> and < mark a clean sweep, and give the rating with one game drawn instead."
         )?;
+    }
+    if ratings.iter().any(|line| describe_rating(line).is_none()) {
+        write!(out, "\nA player who met none of the rated players has no rating.")?;
     }
     if opponents.is_empty() {
         write!(out, " The crosstable is left out above {MAX_CROSSTABLE_PLAYERS} players.")?;
     }
     writeln!(out)
+}
+
+/// Returns a rating with its error, or else its bound.
+fn describe_rating(line: &PlayerRating) -> Option<String> {
+    if let Some(bound) = line.rating_above {
+        return Some(format!("> {}", with_error(bound, None)));
+    }
+    if let Some(bound) = line.rating_below {
+        return Some(format!("< {}", with_error(bound, None)));
+    }
+    Some(with_error(line.rating?, line.rating_error))
 }
 
 fn crosstable_row(
@@ -103,10 +125,7 @@ fn crosstable_row(
 ) -> Vec<Cell> {
     let own_pairings =
         pairings.iter().filter_map(|pairing| pairing.seen_by(&player.player)).collect_vec();
-    let rating = match player.rating {
-        Some(rating) => with_error(rating, player.rating_error),
-        None => "none".into(),
-    };
+    let rating = describe_rating(player).unwrap_or_else(|| "none".into());
     let points: f64 = own_pairings.iter().map(PairingSummary::points).sum();
     let games: u64 = own_pairings.iter().map(PairingSummary::games).sum();
     let mut cells = vec![

@@ -11,7 +11,8 @@ use crate::text::excerpt;
 ///
 /// As text it is a profile name, a profile file or a program, then any of `,name=X`, `,nodes=N`,
 /// `,depth=D`, `,movetime=MS`, `,tc=T`, `,arg=A`, `,dir=PATH`, `,env.NAME=VALUE`, `,restart=on` and
-/// `,option.NAME=VALUE`.
+/// `,option.NAME=VALUE`. The spellings `cmd=`, `args=`, `plies=`, `st=` and `proto=uci` of other
+/// match runners are read too.
 ///
 /// ```
 /// use fractal960::EngineSpec;

@@ -14,3 +14,5 @@ pub use engine_spec::{EngineSpec, SpecError};
 pub(super) use profile::BUILT_IN_PROFILES;
 pub(crate) use program_path::locate_program;
 pub use shared_settings::EngineSettings;
+#[cfg(feature = "cli")]
+pub(crate) use syntax::split_arguments;

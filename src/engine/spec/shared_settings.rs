@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::syntax::{SETTING_PREFIXES, split_settings, with_settings};
+use super::syntax::{separate_by_commas, split_settings, with_settings};
 use super::{EngineSpec, SpecError};
 use crate::limit::Limit;
 
@@ -74,18 +74,6 @@ impl FromStr for EngineSettings {
         }
         Ok(EngineSettings(spec))
     }
-}
-
-/// Puts a plain comma before each setting that follows a space. Other spaces stay, because the
-/// names and values of options may contain them.
-fn separate_by_commas(text: &str) -> String {
-    let mut text = text.to_owned();
-    for prefix in SETTING_PREFIXES {
-        let after_comma = format!(",{prefix}");
-        text = text.replace(&format!(", {prefix}"), &after_comma);
-        text = text.replace(&format!(" {prefix}"), &after_comma);
-    }
-    text
 }
 
 #[cfg(test)]

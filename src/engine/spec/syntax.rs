@@ -12,7 +12,7 @@ use crate::text::{ParseError, excerpt};
 const FRONT_END_PREFIX: &str = "extreme:";
 
 /// Every setting that [`with_setting`] knows begins with one of these prefixes.
-pub(super) const SETTING_PREFIXES: [&str; 10] = [
+const SETTING_PREFIXES: [&str; 16] = [
     "name=",
     "nodes=",
     "depth=",
@@ -23,6 +23,13 @@ pub(super) const SETTING_PREFIXES: [&str; 10] = [
     "restart=",
     "env.",
     "option.",
+    // These are the spellings of fastchess and cutechess.
+    "cmd=",
+    "args=",
+    "plies=",
+    "proto=",
+    "st=",
+    "timemargin=",
 ];
 
 impl FromStr for EngineSpec {
@@ -37,10 +44,45 @@ impl FromStr for EngineSpec {
         if Path::new(text).is_file() {
             return spec_for_origin(text);
         }
+        if let Some(spec) = with_named_program(text) {
+            return spec;
+        }
         let parts = split_settings(text);
         let spec = spec_for_origin(parts[0].trim())?;
         with_settings(spec, &parts[1..])
     }
+}
+
+impl EngineSpec {
+    /// Returns whether a `key=value` stays one setting when it is written into a spec.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_one_setting(setting: &str) -> bool {
+        split_settings(&separate_by_commas(setting)) == [setting]
+    }
+}
+
+/// Reads a spec that names its program by `cmd=`, as other match runners do. Its settings may be
+/// separated by spaces too. Returns `None` if the spec has no `cmd=`.
+fn with_named_program(text: &str) -> Option<Result<EngineSpec, SpecError>> {
+    let mut settings = split_settings(&separate_by_commas(text.trim()));
+    let index = settings.iter().position(|setting| setting.starts_with("cmd="))?;
+    let command = settings.remove(index);
+    Some(match &command["cmd=".len()..] {
+        "" => Err(SpecError("cmd= needs a value".into())),
+        program => with_settings(EngineSpec::new(program), &settings),
+    })
+}
+
+/// Puts a plain comma before each setting that follows a space. Other spaces stay, because the
+/// names and values of options may contain them.
+pub(super) fn separate_by_commas(text: &str) -> String {
+    let mut text = text.to_owned();
+    for prefix in SETTING_PREFIXES {
+        let after_comma = format!(",{prefix}");
+        text = text.replace(&format!(", {prefix}"), &after_comma);
+        text = text.replace(&format!(" {prefix}"), &after_comma);
+    }
+    text
 }
 
 /// Splits `text` at each comma that is followed by a setting, so that paths and values may contain
@@ -114,10 +156,21 @@ fn with_setting(spec: EngineSpec, setting: &str, previous: &str) -> Result<Engin
         "name" | "dir" if value.trim().is_empty() => Err(format!("{key}= needs a value")),
         "name" => Ok(spec.with_name(value)),
         "nodes" => Ok(spec.with_limit(Limit { nodes: Some(parse_count(value)?), ..limit })),
-        "depth" => Ok(spec.with_limit(Limit { depth: Some(parse_depth(value)?), ..limit })),
+        "depth" | "plies" => {
+            Ok(spec.with_limit(Limit { depth: Some(parse_depth(value)?), ..limit }))
+        }
         "movetime" => Ok(spec.with_limit(Limit { movetime: Some(parse_count(value)?), ..limit })),
+        "st" => Ok(spec.with_limit(Limit { movetime: Some(parse_seconds(value)?), ..limit })),
+        "tc" if matches!(value, "inf" | "infinite") => {
+            Ok(EngineSpec { time_control: None, ..spec })
+        }
         "tc" => Ok(spec.with_time_control(value.parse().map_err(|ParseError(message)| message)?)),
         "arg" => Ok(spec.with_arg(value)),
+        "args" => Ok(split_arguments(value)?.into_iter().fold(spec, EngineSpec::with_arg)),
+        "proto" if value == "uci" => Ok(spec),
+        "proto" => Err(format!("proto={} cannot be used; engines must speak UCI", excerpt(value))),
+        "cmd" => Err("cmd= names the program of one engine, and only once".into()),
+        "timemargin" => Err("the time margin is set for a whole match, not for an engine".into()),
         "dir" => Ok(spec.with_dir(value)),
         "restart" => Ok(spec.with_restart(parse_restart(value)?)),
         _ => Err(unknown_key_message(key, previous)),
@@ -138,6 +191,22 @@ fn unknown_key_message(key: &str, previous: &str) -> String {
         );
     }
     message
+}
+
+/// Reads a time in seconds, and returns it in milliseconds.
+fn parse_seconds(value: &str) -> Result<u64, String> {
+    let seconds: f64 = value.trim().trim_end_matches('s').parse().unwrap_or_default();
+    parse_count(&format!("{:.0}", 1000.0 * seconds))
+        .map_err(|_| format!("st={} is not a number of seconds, such as 0.5", excerpt(value)))
+}
+
+/// Splits arguments at the spaces outside quotes. A backslash stands for itself, as it must in a
+/// Windows path.
+pub(crate) fn split_arguments(text: &str) -> Result<Vec<String>, String> {
+    const STAND_IN: &str = "\0";
+    let words = shlex::split(&text.replace('\\', STAND_IN))
+        .ok_or_else(|| format!("a quote in `{}` is not closed", excerpt(text)))?;
+    Ok(words.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
 }
 
 fn parse_restart(value: &str) -> Result<bool, String> {
@@ -162,6 +231,21 @@ mod tests {
         assert_eq!(spec.limit, Some(Limit::nodes(2000)));
         assert_eq!(spec.default_limit, Some(Limit::depth(13)));
         assert_eq!(spec.options, [("hash".to_owned(), "64".to_owned())]);
+    }
+
+    #[test]
+    fn the_spellings_of_other_runners_work() {
+        let ours: EngineSpec =
+            r"./new,name=New,movetime=250,depth=9,arg=-w,arg=C:\a b".parse().unwrap();
+        for theirs in [
+            r#"cmd=./new,name=New,st=0.25,plies=9,proto=uci,args=-w "C:\a b""#,
+            r#"name=New cmd=./new st=0.25 plies=9 tc=inf args=-w "C:\a b""#,
+        ] {
+            assert_eq!(theirs.parse(), Ok(ours.clone()), "{theirs}");
+        }
+        for refused in ["cmd=", "cmd=a,cmd=b", "a,proto=xboard", "a,st=0", "a,timemargin=5"] {
+            assert!(refused.parse::<EngineSpec>().is_err(), "{refused}");
+        }
     }
 
     #[test]

@@ -7,21 +7,6 @@ use super::recorded_result::RecordedResult;
 
 /// The names that pairing programs give to the missing opponent in a bye.
 const BYE_NAMES: [&str; 5] = ["bye", "not paired", "spielfrei", "freilos", "exempt"];
-/// A `Termination` tag that contains one of these words records an arbiter's decision.
-const DECISION_WORDS: [&str; 12] = [
-    "infraction",
-    "forfeit",
-    "default",
-    "unplayed",
-    "bye",
-    "arbiter",
-    "death",
-    "emergency",
-    "cheat",
-    "disqualif",
-    "walkover",
-    "no show",
-];
 
 /// A result that stands whatever happened on the board, and that Armageddon does not change.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -68,13 +53,6 @@ impl PgnGame<'_> {
 
     fn has_bye_name(&self, side: Color) -> bool {
         is_bye_name(self.tags.get(side.fold_wb("White", "Black")).unwrap_or_default())
-    }
-
-    fn was_decided_by_arbiter(&self) -> bool {
-        let termination = self.termination();
-        // A `time forfeit` is an ordinary loss on time.
-        !termination.contains("time")
-            && DECISION_WORDS.iter().any(|word| termination.contains(word))
     }
 
     /// Returns the result as it is spelt in the `Result` tag, or else at the end of the moves.

@@ -198,33 +198,3 @@ pub(super) fn first_move_number(text: &[u8]) -> Option<u32> {
     }
     str::from_utf8(&text[..digits]).ok()?.parse().ok()
 }
-
-/// Returns the offset at which the moves from an opening book end. Match runners give those moves a
-/// comment that begins with the word `book`. The book ends after the last such move that comes
-/// before any move with another comment.
-pub(super) fn end_of_book(text: &[u8]) -> usize {
-    // A quick search for `book` or `Book` spares most games the scan.
-    if memchr::memmem::find(text, b"ook").is_none() {
-        return 0;
-    }
-    let mut book_end = 0;
-    let mut previous_move_end = None;
-    for (item, span) in MainLine::new(text) {
-        if item == MainLineItem::Comment
-            && text[span.start] == b'{'
-            && let Some(move_end) = previous_move_end
-        {
-            if !begins_with_book(&text[span.start + 1..span.end]) {
-                break;
-            }
-            book_end = move_end;
-        }
-        previous_move_end = (item == MainLineItem::Move).then_some(span.end);
-    }
-    book_end
-}
-
-fn begins_with_book(comment: &[u8]) -> bool {
-    let mut words = comment.trim_ascii_start().split(|byte| !byte.is_ascii_alphabetic());
-    words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"book"))
-}

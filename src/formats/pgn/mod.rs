@@ -12,6 +12,7 @@
 //! All three steps use the tokenizer in `tokens`, so they agree on where each comment and tag ends.
 
 mod award;
+mod book_end;
 #[cfg(feature = "board")]
 mod editable_file;
 #[cfg(feature = "board")]
@@ -30,6 +31,7 @@ mod recorded_result;
 mod round_trip;
 mod split;
 mod tags;
+mod termination;
 mod tokens;
 mod variant;
 mod whitespace;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use super::game_text::MAX_GAME_BYTES;
@@ -37,6 +37,28 @@ impl OldGames {
         }
     }
 
+    /// Copies the games that are not crossed off from the file of `output` to `out`, and crosses
+    /// them off. Returns the number of bytes that were written.
+    pub(crate) fn copy_the_rest(
+        &mut self,
+        output: &Output,
+        out: &mut dyn Write,
+    ) -> io::Result<u64> {
+        let Some(hashes) = &mut self.hashes else { return Ok(0) };
+        let Some(path) = output.existing_file() else { return Ok(0) };
+        let mut length = 0;
+        for_each_game(path, &mut |game| {
+            if hashes.contains(&hash_game(game)) {
+                let text = [game.trim_ascii(), b"\n\n"].concat();
+                out.write_all(&text)?;
+                length += text.len() as u64;
+            }
+            Ok(())
+        })?;
+        hashes.clear();
+        Ok(length)
+    }
+
     /// Returns whether the new file is known to have every old game.
     pub(crate) fn are_all_crossed_off(&self) -> bool {
         self.hashes.as_ref().is_some_and(HashSet::is_empty)
@@ -45,17 +67,27 @@ impl OldGames {
 
 fn hash_file(path: &Path) -> io::Result<HashSet<u64>> {
     let mut hashes = HashSet::new();
-    Input::open(path)?.for_each_text(|_, text| add_hashes(text, &mut hashes))??;
+    for_each_game(path, &mut |game| {
+        hashes.insert(hash_game(game));
+        Ok(())
+    })?;
     Ok(hashes)
 }
 
-fn add_hashes(text: &mut dyn BufRead, hashes: &mut HashSet<u64>) -> io::Result<()> {
+/// A function that is given the text from one `Event` tag to the next.
+type GameVisitor<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
+
+fn for_each_game(path: &Path, visit: GameVisitor<'_>) -> io::Result<()> {
+    Input::open(path)?.for_each_text(|_, text| split_at_events(text, visit))?
+}
+
+fn split_at_events(text: &mut dyn BufRead, visit: GameVisitor<'_>) -> io::Result<()> {
     let mut game = Vec::new();
     let mut line = Vec::new();
     loop {
         let is_end = read_line(text, &mut line)? == 0;
         if (is_end || line.starts_with(b"[Event ")) && !game.trim_ascii().is_empty() {
-            hashes.insert(hash_game(&game));
+            visit(&game)?;
             game.clear();
         }
         if is_end {

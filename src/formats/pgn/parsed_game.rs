@@ -7,9 +7,10 @@ use std::ops::Range;
 use itertools::Itertools;
 use shakmaty::{Chess, Outcome, Position};
 
-use super::main_line::{MainLine, MainLineItem, end_of_book, first_move_number};
+use super::book_end::end_of_book;
+use super::main_line::{MainLine, MainLineItem, first_move_number};
 use super::move_spelling::{MoveError, read_move};
-use super::move_visitor::MoveVisitor;
+use super::move_visitor::{MoveCollector, MoveVisitor};
 use super::recorded_result::{RecordedResult, read_result};
 use super::tags::{BOARD_RESULT_TAG, Tags, ends_like_tag};
 use super::tokens::{Token, Tokens};
@@ -89,12 +90,12 @@ impl<'a> PgnGame<'a> {
         self.replay_part(self.before_marker(), visitor)
     }
 
-    /// Returns the position after the moves that came from a book. No later move is checked.
-    pub(crate) fn after_book(&self) -> Result<Chess, String> {
+    /// Plays the moves that came from a book. No later move is checked.
+    pub(crate) fn book(&self) -> Result<MoveCollector, String> {
         let book_moves = &self.moves[..end_of_book(self.moves)];
-        let mut position = self.start.clone();
-        self.replay_part(book_moves, &mut position).map_err(|error| error.to_string())?;
-        Ok(position)
+        let mut played = MoveCollector::new(self.start.clone());
+        self.replay_part(book_moves, &mut played).map_err(|error| error.to_string())?;
+        Ok(played)
     }
 
     fn replay_part(&self, moves: &[u8], visitor: &mut impl MoveVisitor) -> Result<(), ReplayError> {
@@ -171,6 +172,23 @@ impl<'a> PgnGame<'a> {
             Some(result) => Ok(result),
             None => Err(format!("`{}` cannot be read as a result", excerpt(tag))),
         }
+    }
+
+    /// Returns whether the moves tell of another result than the `recorded` one: by the result at
+    /// their end, or by a last move that is written as a mate. No move is checked.
+    pub(crate) fn contradicts(&self, recorded: Outcome) -> bool {
+        let after_moves = self.marker_result().outcome();
+        if after_moves.is_known() && after_moves != recorded {
+            return true;
+        }
+        if memchr::memchr(b'#', self.moves).is_none() {
+            return false;
+        }
+        let Some((plies_before, last_move)) = self.move_words().enumerate().last() else {
+            return false;
+        };
+        let last_mover = self.start.turn() ^ (plies_before % 2 == 1);
+        last_move.ends_with(b"#") && recorded.winner() != Some(last_mover)
     }
 
     /// Returns the draw on the board that an Armageddon game records beside Black's win.
@@ -345,7 +363,6 @@ fn last_word(text: &[u8]) -> &[u8] {
 mod tests {
     use super::super::GameText;
     use super::super::split::GameSplitter;
-    use super::*;
     use crate::start::{Castling, fen};
 
     fn text(pgn: &str) -> GameText {
@@ -420,10 +437,7 @@ mod tests {
 
     #[test]
     fn the_opening_ends_after_the_last_book_move() {
-        let plies = |moves: &str| {
-            let position = text(moves).parse().unwrap().after_book().unwrap();
-            2 * (position.fullmoves().get() - 1) + u32::from(position.turn().is_black())
-        };
+        let plies = |moves: &str| text(moves).parse().unwrap().book().unwrap().moves.len();
         assert_eq!(plies("1. e4 {book} e5 {book} 2. Nf3 {+0.3/9} Qz9 {book} *"), 2);
         assert_eq!(plies("1. e4 { book, mb=+0+0+0+0+0, } e5 {Book} 2. Nf3 {book}"), 3);
         assert_eq!(plies("1. e4 e5 2. Nf3 $1 {book} (2. d4 {book} d5) Nc6 *"), 3);

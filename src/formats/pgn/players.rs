@@ -1,7 +1,5 @@
 //! The names of a game's players.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 use shakmaty::Color;
 use unicode_normalization::UnicodeNormalization;
@@ -19,20 +17,5 @@ impl PgnGame<'_> {
             return name.into_owned();
         }
         name.split_whitespace().join(" ").nfc().collect()
-    }
-
-    /// Returns the `Termination` tag in lower case, or an empty text if there is none. Some servers
-    /// begin the tag with the winner's name. That is left out, because it may contain any word.
-    pub(crate) fn termination(&self) -> Cow<'static, str> {
-        let Some(termination) = self.tags.get("Termination") else { return "".into() };
-        for tag in ["White", "Black"] {
-            if let Some(name) = self.tags.get(tag)
-                && let Some(rest) = termination.strip_prefix(name.trim())
-                && rest.starts_with(' ')
-            {
-                return rest.to_lowercase().into();
-            }
-        }
-        termination.to_lowercase().into()
     }
 }

@@ -71,6 +71,20 @@ impl StartFile {
         let mut input = open_spooled(path.as_ref())?;
         Ok(read_input(&mut input, options, false)?.file)
     }
+
+    /// Reads a file like [`Self::read`], but keeps a start for each row that repeats a position.
+    #[cfg(feature = "cli")]
+    pub(crate) fn read_with_repeats(
+        path: &Path,
+        options: &ReadOptions,
+    ) -> Result<StartFile, ReadError> {
+        let mapped = read_input(&mut open_spooled(path)?, options, false)?;
+        Ok(StartFile {
+            starts: Starts::from_packed(mapped.row_starts, &[]),
+            repeats: 0,
+            ..mapped.file
+        })
+    }
 }
 
 /// Opens an input so that it can be read several times.

@@ -9,7 +9,7 @@ use shakmaty::CastlingMode;
 use super::engine_files::adopt_match;
 use crate::engine::Engine;
 use crate::play::setup::{given_names, number_duplicates};
-use crate::play::{MatchConfig, MatchRecord, MatchWarning, Plan, Variant};
+use crate::play::{Counting, MatchConfig, MatchRecord, MatchWarning, Plan, Variant};
 use crate::store::{MatchKey, Store, StoreError};
 
 /// Returns the record of the match under its old plan, if the store holds it under that plan or
@@ -47,6 +47,9 @@ fn old_plan(plan: &Plan, config: &MatchConfig, engines: &[Engine]) -> Plan {
     plan.as_first_release = true;
     plan.conditions.openings = None;
     plan.conditions.classical = false;
+    if plan.conditions.adjudication.counting == Counting::MoveNumber {
+        plan.conditions.adjudication.counting = Counting::FromStart;
+    }
     let names = number_duplicates(given_names(config, engines));
     for (player, name) in plan.conditions.players.iter_mut().zip(names) {
         player.name = name;

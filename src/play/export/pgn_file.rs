@@ -28,6 +28,8 @@ pub struct PgnFile {
     style: PgnStyle,
     /// Whether the output is a plain file to which no write has failed.
     can_grow: bool,
+    /// Whether the file keeps its other games.
+    appends: bool,
     growing: Option<GrowingPgn>,
     backup: Option<PathBuf>,
 }
@@ -35,7 +37,21 @@ pub struct PgnFile {
 impl PgnFile {
     /// Prepares to write to `output`, which is not touched until there is a game.
     pub fn new(output: Output, style: PgnStyle) -> PgnFile {
-        PgnFile { can_grow: output.is_plain_file(), output, style, growing: None, backup: None }
+        PgnFile {
+            can_grow: output.is_plain_file(),
+            output,
+            style,
+            appends: false,
+            growing: None,
+            backup: None,
+        }
+    }
+
+    /// Sets whether the games that the file already has, and the match lacks, stay at its
+    /// beginning. The file then needs no backup.
+    #[must_use]
+    pub fn appending(self, appends: bool) -> PgnFile {
+        PgnFile { appends, ..self }
     }
 
     /// Returns the file's path, unless the games go to standard output.
@@ -103,7 +119,9 @@ impl PgnFile {
         if wanted.len() == growing.spans.len() && wanted.is_sorted_by_key(|span| span.start) {
             growing.file.sync_all()?;
         } else {
-            self.output.write(|out| growing.copy_spans(&wanted, out))?;
+            let other_games = 0..growing.spans.values().map(|span| span.start).min().unwrap_or(0);
+            let all = [&[other_games], &wanted[..]].concat();
+            self.output.write(|out| growing.copy_spans(&all, out))?;
         }
         Ok(wanted.len() as u64)
     }
@@ -115,6 +133,13 @@ impl PgnFile {
         let mut spans = BTreeMap::new();
         let mut length = 0;
         self.backup = self.output.write(|out| {
+            if self.appends && !old_games.are_all_crossed_off() {
+                for game in record.games() {
+                    let game = game.map_err(io::Error::other)?;
+                    old_games.cross_off(&game_text(&game, record, self.style)?);
+                }
+                length = old_games.copy_the_rest(&self.output, out)?;
+            }
             for game in record.games() {
                 let game = game.map_err(io::Error::other)?;
                 let text = game_text(&game, record, self.style)?;
@@ -174,13 +199,12 @@ impl GrowingPgn {
         Ok(())
     }
 
-    /// Writes these parts of the file to `out`, in the given order.
-    fn copy_spans(&mut self, spans: &[Range<u64>], out: &mut dyn Write) -> io::Result<()> {
+    /// Writes these parts of the file to `out`, in the given order. The file is closed afterwards,
+    /// because Windows cannot replace an open file.
+    fn copy_spans(mut self, spans: &[Range<u64>], out: &mut dyn Write) -> io::Result<()> {
         for span in spans {
-            let mut text = vec![0; (span.end - span.start) as usize];
             self.file.seek(SeekFrom::Start(span.start))?;
-            self.file.read_exact(&mut text)?;
-            out.write_all(&text)?;
+            io::copy(&mut (&self.file).take(span.end - span.start), out)?;
         }
         Ok(())
     }

@@ -15,7 +15,8 @@ pub(crate) struct Endgames {
 impl Endgames {
     /// Loads the tables that a match asks for. Any of the crate's own that are missing are built.
     pub(crate) fn load(config: &MatchConfig) -> Result<Endgames, PlayError> {
-        let syzygy = config.syzygy.as_deref().map(SyzygyTables::load).transpose()?;
+        let load = |folders| SyzygyTables::load(folders, config.syzygy_men);
+        let syzygy = config.syzygy.as_deref().map(load).transpose()?;
         let own_tables = config.tablebase.then(|| config.tables());
         if let Some(tables) = &own_tables {
             tables.build(&config.endings_needed(), |_| {})?;

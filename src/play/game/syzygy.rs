@@ -24,12 +24,18 @@ pub(super) struct SyzygyTables {
     tables: Tablebase<Chess>,
     /// The folders as the user listed them, for messages.
     folders: PathBuf,
+    /// The most men with which the user wants a game to be ended.
+    men_allowed: Option<usize>,
 }
 
 impl SyzygyTables {
     /// Loads and checks the tables in `folders`, which are listed as in `PATH`.
-    pub(super) fn load(folders: &Path) -> Result<SyzygyTables, PlayError> {
-        let mut syzygy = SyzygyTables { tables: Tablebase::new(), folders: folders.to_owned() };
+    pub(super) fn load(
+        folders: &Path,
+        men_allowed: Option<usize>,
+    ) -> Result<SyzygyTables, PlayError> {
+        let mut syzygy =
+            SyzygyTables { tables: Tablebase::new(), folders: folders.to_owned(), men_allowed };
         let mut wdl_files = Vec::new();
         for folder in std::env::split_paths(folders) {
             let added = syzygy.add_folder(&folder).map_err(|error| syzygy.error(error))?;
@@ -75,9 +81,9 @@ impl SyzygyTables {
         Ok(wdl_files)
     }
 
-    /// Returns the most men that the tables cover.
+    /// Returns the most men with which the tables end a game.
     pub(super) fn max_men(&self) -> usize {
-        self.tables.max_pieces()
+        self.tables.max_pieces().min(self.men_allowed.unwrap_or(usize::MAX))
     }
 
     /// Returns the result of `position` with best play, if the tables have it.

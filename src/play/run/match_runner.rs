@@ -27,7 +27,7 @@ const LOG_FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 /// A match that is ready to be played, or to be resumed.
 pub struct Match {
     record: MatchRecord,
-    /// The start of each round. If there are more rounds, they go through the list again.
+    /// The starts in the order in which they are played.
     starts: Starts,
     /// The engines from which each game runner's own are made. These are not running.
     engines: Vec<Engine>,
@@ -269,7 +269,7 @@ impl Match {
             let opening = round_openings.entry(slot.opening).or_insert_with(|| {
                 Arc::new(OnceCell::new_with(stored_openings.remove(&slot.opening)))
             });
-            let start = starts.at((slot.round % starts.len() as u64) as usize);
+            let start = starts.at((slot.start % starts.len() as u64) as usize);
             ScheduledGame { number, start, opening: Arc::clone(opening) }
         })
     }

@@ -19,6 +19,10 @@ pub(super) async fn find_record(
     if let Some(record) = compat::find_old_match(store, config, plan, engines, warnings).await? {
         return Ok(record);
     }
+    if let Some(record) = compat::find_match_counted_from_start(store, config, plan)? {
+        warnings.push(MatchWarning::CountsFromStart);
+        return Ok(record);
+    }
     let record = MatchRecord::find(store, plan, config.shard)?;
     if record.id().is_none()
         && !config.fresh

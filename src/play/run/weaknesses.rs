@@ -14,7 +14,7 @@ pub(super) fn weaknesses(config: &MatchConfig, record: &MatchRecord) -> Vec<Matc
         if conditions.variety.is_none() && plan.pairs > start_count as u64 {
             warnings.push(MatchWarning::CopiedPairs(start_count));
         }
-        if conditions.is_self_play() && !conditions.varies_each_game() {
+        if conditions.is_self_play() && conditions.plays_pairs() && !conditions.varies_each_game() {
             warnings.push(MatchWarning::CopiedGames);
         }
     }

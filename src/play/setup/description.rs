@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Conditions, Player};
+use super::{Conditions, Counting, NextStart, Player};
 use crate::text::excerpt;
 
 /// Settings by name, with their values in words.
@@ -74,6 +74,8 @@ fn player_settings(player: &Player) -> NamedSettings {
 /// Returns all settings except the players and the starts.
 fn match_settings(conditions: &Conditions) -> NamedSettings {
     let adjudication = conditions.adjudication;
+    let counting = adjudication.counting;
+    let order = conditions.start_order;
     let variant = if conditions.classical { "standard" } else { "chess960" };
     settings_with_values([
         ("rule set", Some(conditions.rules.to_string())),
@@ -85,6 +87,10 @@ fn match_settings(conditions: &Conditions) -> NamedSettings {
         ("resigning", adjudication.resign.map(|streak| streak.to_string())),
         ("draw adjudication", adjudication.draw.map(|streak| streak.to_string())),
         ("move limit", adjudication.max_moves.map(|moves| moves.to_string())),
+        ("counting", (counting != Counting::default()).then(|| counting.to_string())),
+        ("next start", (order.next != NextStart::Round).then(|| format!("each {}", order.next))),
+        ("first start", (order.skipped > 0).then(|| order.skipped.saturating_add(1).to_string())),
+        ("number of starts", order.max_starts.map(|count| count.to_string())),
         ("Syzygy", adjudication.syzygy.map(|men| format!("{men} men"))),
         ("tablebase", adjudication.tablebase.then(|| "on".into())),
         ("variety", conditions.variety.map(|variety| variety.to_string())),

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
+use shakmaty::Position;
 
-use super::{Adjudication, Conditions, Plan, Player, Streak, Variety};
+use super::{
+    Adjudication, Conditions, Counting, NextStart, Plan, Player, StartOrder, Streak, Variety,
+};
 use crate::clock::TimeControl;
 use crate::engine::{EngineSpec, Log, options};
 use crate::limit::Limit;
 use crate::play::ConfigError;
 use crate::rules::Rules;
 use crate::shard::{Shard, Unshardable};
-use crate::start::Starts;
+use crate::start::{Start, Starts};
 use crate::stats::Sprt;
 use crate::tablebase::{Material, Tables};
 
@@ -33,8 +36,10 @@ pub struct MatchConfig {
     pub starts_name: String,
     /// Whether the starts are in the order of a set, where neighbours are much alike.
     pub starts_in_set_order: bool,
-    /// The number of pairs of games for each pairing; by default one for each start.
+    /// The number of pairs of games for each pairing; by default enough to play each start once.
     pub pairs: Option<u32>,
+    /// How the match goes through its starts.
+    pub start_order: StartOrder,
     /// Whether the first player meets all the others, who do not meet each other.
     pub gauntlet: bool,
     /// The seed that shuffles the starts and draws the varied openings.
@@ -58,6 +63,10 @@ pub struct MatchConfig {
     pub draw: Option<Streak>,
     /// A game is drawn after this many moves by each side.
     pub max_moves: Option<u32>,
+    /// How moves and scores are counted for adjudication; by the move number by default.
+    pub counting: Counting,
+    /// Syzygy tables end only games with at most this many men.
+    pub syzygy_men: Option<usize>,
     /// The folders of the Syzygy tables that end games, listed as in `PATH`.
     pub syzygy: Option<PathBuf>,
     /// Whether this crate's own endgame tables end games. Missing tables are built first, which
@@ -122,6 +131,7 @@ impl MatchConfig {
             starts_name: "chosen starts".into(),
             starts_in_set_order: false,
             pairs: None,
+            start_order: StartOrder::default(),
             gauntlet: false,
             seed: None,
             rules: Rules::default(),
@@ -133,6 +143,8 @@ impl MatchConfig {
             resign: None,
             draw: None,
             max_moves: None,
+            counting: Counting::MoveNumber,
+            syzygy_men: None,
             syzygy: None,
             tablebase: false,
             tables_folder: None,
@@ -157,7 +169,11 @@ impl MatchConfig {
     ///
     /// Fails if the settings do not go together.
     pub fn check(&self) -> Result<(), ConfigError> {
-        if self.engines.is_empty() || self.starts.is_empty() || self.pairs == Some(0) {
+        if self.engines.is_empty()
+            || self.starts.is_empty()
+            || self.pairs == Some(0)
+            || self.start_order.max_starts == Some(0)
+        {
             return Err(ConfigError::Empty);
         }
         if self.sprt.is_some() && self.engines.len() != 2 {
@@ -165,6 +181,12 @@ impl MatchConfig {
         }
         if self.resign.is_some_and(|resign| resign.score == 0) {
             return Err(ConfigError::ResignAtZero);
+        }
+        if self.draw.is_some_and(|draw| draw.one_sided) {
+            return Err(ConfigError::OneSidedDraw);
+        }
+        if self.variety.is_some() && self.start_order.next != NextStart::Round {
+            return Err(ConfigError::VarietyWithoutRounds);
         }
         if self.rules.is_extreme() && self.syzygy.is_some() {
             return Err(ConfigError::SyzygyUnderExtreme);
@@ -242,21 +264,37 @@ impl MatchConfig {
                 max_moves: self.max_moves,
                 syzygy: syzygy_men,
                 tablebase: self.tablebase,
+                counting: self.counting_that_matters(),
             },
             variety: self.variety.filter(|variety| variety.plies > 0),
             openings: self.starts.openings_fingerprint(),
             classical,
+            start_order: self.start_order,
         };
-        let start_count = self.starts.len() as u64;
+        let start_count =
+            self.start_order.max_starts.unwrap_or(u64::MAX).min(self.starts.len() as u64);
+        let rounds_for_all_starts = start_count.div_ceil(conditions.starts_in_round());
         Plan {
             conditions,
             starts_name: self.starts_name.clone(),
-            pairs: self.pairs.map_or(start_count, u64::from),
+            pairs: self.pairs.map_or(rounds_for_all_starts, u64::from),
             sprt: self.sprt,
             start_count: Some(start_count),
             fresh: self.fresh,
             as_first_release: false,
         }
+    }
+
+    /// Returns the way of counting for the match's conditions. Where it cannot change a game it is
+    /// left at its default, so that it does not make another match.
+    fn counting_that_matters(&self) -> Counting {
+        let matters = if self.counting == Counting::MoveNumber {
+            [self.resign, self.draw].iter().flatten().any(|streak| streak.after > 0)
+                && self.starts.iter().any(|start| begins_after_first_ply(&start))
+        } else {
+            self.resign.is_some() || self.draw.is_some() || self.max_moves.is_some()
+        };
+        if matters { self.counting } else { Counting::default() }
     }
 
     /// Returns a player's limit and time control. If its spec has either, the player gets neither
@@ -279,6 +317,17 @@ impl MatchConfig {
             _ => Err(ConfigError::OneColourTimed),
         }
     }
+}
+
+/// Whether a game from `start` is set up at a later ply than White's first move.
+fn begins_after_first_ply(start: &Start) -> bool {
+    let (origin, _) = start.origin_and_moves();
+    // Two back ranks always have White to make move 1, and need not be set up to know that.
+    if origin.ranks().is_some() {
+        return false;
+    }
+    let position = origin.position();
+    position.turn().is_black() || position.fullmoves().get() > 1
 }
 
 /// Whether `spec` sets the option `UCI_Chess960` to true.

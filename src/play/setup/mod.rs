@@ -10,8 +10,9 @@ mod match_config;
 mod plan;
 mod player_names;
 mod roster;
+mod start_order;
 
-pub use adjudication::{Adjudication, Streak};
+pub use adjudication::{Adjudication, Counting, Streak};
 #[cfg(feature = "board")]
 pub(crate) use front_end::behind_front_end;
 pub use match_config::{MatchConfig, Variant};
@@ -19,3 +20,4 @@ pub(super) use plan::GameSlot;
 pub use plan::{Conditions, Plan, Player, Variety};
 pub(super) use player_names::{given_names, number_duplicates};
 pub(super) use roster::start_players;
+pub use start_order::{NextStart, StartOrder};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use shakmaty::{ByColor, CastlingMode, Color};
 
-use super::Adjudication;
+use super::{Adjudication, NextStart, StartOrder};
 use crate::clock::TimeControl;
 use crate::limit::Limit;
 use crate::record::{Identity, Settings};
@@ -86,6 +86,9 @@ pub struct Conditions {
     /// Whether engines are told that they play classical chess.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub classical: bool,
+    /// How the match goes through its starts.
+    #[serde(default, skip_serializing_if = "StartOrder::is_default")]
+    pub start_order: StartOrder,
 }
 
 /// One player of a match.
@@ -132,8 +135,10 @@ impl std::fmt::Display for Variety {
 /// The place of one game in the schedule.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct GameSlot {
-    /// The round, from 0. In a round, every pairing plays one pair from the same start.
+    /// The round, from 0. In a round, every pairing plays two games.
     pub round: u64,
+    /// The index of the start among [`Plan::starts_in_order`], if that list were repeated for ever.
+    pub start: u64,
     /// The index of the pairing in [`Conditions::pairings`].
     pub pairing: usize,
     /// Each side's index in the list of players.
@@ -164,6 +169,16 @@ impl Conditions {
     /// Whether one engine plays itself.
     pub fn is_self_play(&self) -> bool {
         self.players.len() == 1
+    }
+
+    /// Whether the two games of a pair have the same start.
+    pub(crate) fn plays_pairs(&self) -> bool {
+        self.start_order.next != NextStart::Game
+    }
+
+    /// Returns how many starts one round goes through.
+    pub(crate) fn starts_in_round(&self) -> u64 {
+        self.start_order.starts_in_round(self.pairings().len() as u64)
     }
 
     /// Whether each game has a varied opening of its own, instead of sharing one within its pair.
@@ -201,7 +216,8 @@ impl Conditions {
             ByColor { white: second, black: first }
         };
         let opening = if self.varies_each_game() { 2 * round + number % 2 } else { 2 * round };
-        GameSlot { round, pairing, players, opening }
+        let start = self.start_order.turn_of(number, pairings.len() as u64);
+        GameSlot { round, start, pairing, players, opening }
     }
 
     /// Returns the time control of `player` when it plays `side`.
@@ -269,16 +285,21 @@ impl Plan {
         )
     }
 
-    /// Returns the start of each round. If there are more rounds than starts, the rounds go through
-    /// the list again.
+    /// Returns the starts in the order in which they are played. If the match needs more starts, it
+    /// goes through the list again.
     pub(crate) fn starts_in_order(&self, starts: &Starts) -> Starts {
-        let rounds = self.pairs as usize;
+        let StartOrder { skipped, max_starts, .. } = self.conditions.start_order;
+        let needed = self.pairs.saturating_mul(self.conditions.starts_in_round());
+        let count = needed.min(max_starts.unwrap_or(u64::MAX)).min(starts.len() as u64) as usize;
+        let skipped = (skipped % starts.len() as u64) as usize;
+        let places = (skipped..skipped + count).map(|place| place % starts.len());
         let chosen = match self.conditions.seed {
             Some(seed) => {
                 let mut random = Seed(seed).stream(RandomUse::Schedule, 0);
-                starts.pick(random.order(starts.len(), rounds))
+                let shuffled = random.order(starts.len(), skipped + count);
+                starts.pick(places.map(|place| shuffled[place]))
             }
-            None => starts.pick((0..starts.len()).take(rounds)),
+            None => starts.pick(places),
         };
         // A plan without book moves is played from the last positions of the book.
         if self.conditions.openings.is_none() && chosen.have_openings() {

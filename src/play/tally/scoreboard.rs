@@ -15,8 +15,8 @@ use crate::play::Plan;
 use crate::record::{Game, Termination};
 use crate::start::Start;
 use crate::stats::{
-    ColourCounts, PairingSummary, Pentanomial, SprtState, Standings, StartSummary, half_points,
-    rating_list,
+    ColourCounts, Evidence, PairingSummary, ResultUnit, SprtState, Standings, StartSummary,
+    half_points, rating_list,
 };
 
 /// Varied openings are taken to have run out after this many copied pairs in a row for each start.
@@ -62,6 +62,8 @@ pub(super) struct Scoreboard {
     /// Each player's conduct.
     conduct: Vec<Conduct>,
     sprt: Option<SprtState>,
+    /// The first players' losses, draws and wins without the copies, for a test by single games.
+    distinct_results: [u64; 3],
     by_colour: ColourCounts,
     by_start: Vec<(Start, ColourCounts)>,
     /// The index of each start in `by_start`, by the start's text.
@@ -70,6 +72,8 @@ pub(super) struct Scoreboard {
     copies: CopyFinder,
     /// The pairing and the two signatures of each pair so far, among players who can make copies.
     seen_pairs: HashSet<(usize, u64, u64)>,
+    /// The pairing, the place in its pair and the signature of each game of those players.
+    seen_games: HashSet<(usize, u64, u64)>,
     /// How many of the latest pairs were all copies.
     copies_in_a_row: u64,
     /// Whether starts were played a second time, and gave the same games.
@@ -85,25 +89,34 @@ impl Scoreboard {
             .pairings()
             .into_iter()
             .map(|(first, second)| {
-                PairingSummary::new(conditions.name(first), conditions.name(second))
+                let mut pairing =
+                    PairingSummary::new(conditions.name(first), conditions.name(second));
+                if !conditions.plays_pairs() {
+                    pairing.rate_by(ResultUnit::Game);
+                }
+                pairing
             })
             .collect();
-        Scoreboard {
+        let mut scoreboard = Scoreboard {
             plan: plan.clone(),
             standings: Standings::default(),
             pairings,
             conduct: vec![Conduct::default(); conditions.players.len()],
-            sprt: plan.sprt.map(|sprt| sprt.state(Pentanomial::default())),
+            sprt: None,
+            distinct_results: [0; 3],
             by_colour: ColourCounts::default(),
             by_start: Vec::new(),
             start_indices: HashMap::new(),
             endings: BTreeMap::new(),
             copies: CopyFinder::new(conditions),
             seen_pairs: HashSet::new(),
+            seen_games: HashSet::new(),
             copies_in_a_row: 0,
             are_copies_confirmed: false,
             previous: None,
-        }
+        };
+        scoreboard.update_test();
+        scoreboard
     }
 
     pub(super) fn add(&mut self, game: GameDigest) {
@@ -121,6 +134,7 @@ impl Scoreboard {
         self.counts_for(&game.start).add(game.on_board, result, is_new);
         self.by_colour.add(game.on_board, result, is_new);
         self.add_to_pairing(game, slot.pairing);
+        self.update_test();
     }
 
     /// Returns the counts for `start`, which are empty if the start is new.
@@ -132,22 +146,39 @@ impl Scoreboard {
         &mut self.by_start[index].1
     }
 
-    /// Counts a game for the pairing with this index. If the game completes a pair, the sequential
-    /// test is brought up to date too.
+    /// Counts a game for the pairing with this index.
     fn add_to_pairing(&mut self, game: GameDigest, index: usize) {
         let pairing = &mut self.pairings[index];
         let half_points = game.first_players_half_points(&self.plan);
         pairing.add(half_points);
-        if let Some(previous) = &self.previous
+        // The same moves with colours reversed are a new result for the players.
+        let is_new = !self.copies.pairing_repeats(index)
+            || self.seen_games.insert((index, game.number % 2, game.hashes.signature));
+        self.distinct_results[half_points] += u64::from(is_new);
+        if !self.plan.conditions.plays_pairs() {
+            if !is_new {
+                pairing.discount_copy(half_points);
+            }
+        } else if let Some(previous) = &self.previous
             && previous.number / 2 == game.number / 2
         {
             let pair = (index, previous.hashes.signature, game.hashes.signature);
             let is_new = !self.copies.pairing_repeats(index) || self.seen_pairs.insert(pair);
             pairing.pair([previous.first_players_half_points(&self.plan), half_points], is_new);
             self.copies_in_a_row = if is_new { 0 } else { self.copies_in_a_row + 1 };
-            self.sprt = self.plan.sprt.map(|sprt| sprt.state(pairing.pentanomial));
         }
         self.previous = Some(game);
+    }
+
+    /// Brings the sequential test up to date. A match with a test has just one pairing.
+    fn update_test(&mut self) {
+        let Some(sprt) = self.plan.sprt else { return };
+        let Some(pairing) = self.pairings.first() else { return };
+        let evidence = match sprt.unit {
+            ResultUnit::Pair => pairing.evidence(),
+            ResultUnit::Game => Evidence::Games(self.distinct_results),
+        };
+        self.sprt = Some(sprt.state_after(evidence));
     }
 
     /// Returns the number of games that were added, copies included.

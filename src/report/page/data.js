@@ -157,6 +157,17 @@
  * @property {?number} nelo_error
  * @property {?number} los
  * @property {number[]} pentanomial
+ * @property {number[]} unpaired
+ * @property {"pair" | "game"} rated_by
+ */
+
+/**
+ * @typedef {object} PlayerRating
+ * @property {string} player
+ * @property {?number} rating
+ * @property {?number} rating_error
+ * @property {number} [rating_above]
+ * @property {number} [rating_below]
  */
 
 /**
@@ -208,7 +219,7 @@
  * @property {string[]} adjudication
  * @property {?PoolForecast} pool
  * @property {Standing[]} standings
- * @property {{player: string, rating: ?number, rating_error: ?number}[]} ratings
+ * @property {PlayerRating[]} ratings
  * @property {Pairing[]} pairings
  * @property {ColourResults} by_colour
  * @property {Record<string, number>} endings

@@ -14,10 +14,12 @@ function eloWithError(elo, error) {
 }
 
 /** @param {Pairing} pairing */
-function eloInWords({ elo, elo_error: error, nelo, nelo_error: neloError, los, pentanomial }) {
-  if (pentanomial.every((pairs) => pairs === 0)) return "no pair of games is complete";
+function eloInWords(pairing) {
+  const { elo, elo_error: error, nelo, nelo_error: neloError, los, rated_by: unit } = pairing;
+  const counts = unit === "game" ? pairing.unpaired : pairing.pentanomial;
+  if (counts.every((count) => count === 0)) return "no pair of games is complete";
   if (elo === null) {
-    return `${pentanomial[0] > 0 ? "lost" : "won"} every pair, which puts no bound on the Elo`;
+    return `${counts[0] > 0 ? "lost" : "won"} every ${unit}, which puts no bound on the Elo`;
   }
   const phrases = [`Elo ${eloWithError(elo, error)}`];
   if (error === null) phrases.push("with no interval yet");
@@ -30,10 +32,9 @@ function eloInWords({ elo, elo_error: error, nelo, nelo_error: neloError, los, p
 function pairingElements(pairing) {
   const names = html("b", {}, `${pairing.player} against ${pairing.opponent}: `);
   const headings = ["The first's points in a pair of games", "0", "½", "1", "1½", "2"];
-  return [
-    html("p", {}, names, `${eloInWords(pairing)}.`),
-    plainTable(headings, [["Distinct pairs", ...pairing.pentanomial]]),
-  ];
+  const verdict = html("p", {}, names, `${eloInWords(pairing)}.`);
+  if (pairing.rated_by === "game") return [verdict];
+  return [verdict, plainTable(headings, [["Distinct pairs", ...pairing.pentanomial]])];
 }
 
 /**
@@ -103,16 +104,23 @@ function faultNotice({ conditions, forfeits }) {
   return html("p", { class: "notice" }, text);
 }
 
+/** @param {PlayerRating} line */
+function ratingInWords({ rating, rating_error: error, rating_above: above, rating_below: below }) {
+  if (above !== undefined) return `above ${eloWithError(above, null)}`;
+  if (below !== undefined) return `below ${eloWithError(below, null)}`;
+  return rating === null ? "none" : eloWithError(rating, error);
+}
+
 /** @param {MatchSection} match */
 function ratingElements({ ratings }) {
   let note = "Elo above the mean of the list, with 95% intervals.";
   if (ratings.some(({ rating }) => rating === null)) {
-    note += " A player has none without both winning and losing points against the rated ones.";
+    note += " After a clean sweep there is only a bound: the rating with one game drawn instead.";
   }
-  const rows = ratings.map(({ player, rating, rating_error: error }) => {
-    const text = rating === null ? "none" : eloWithError(rating, error);
-    return [player, html("span", { class: "number" }, text)];
-  });
+  const rows = ratings.map((line) => [
+    line.player,
+    html("span", { class: "number" }, ratingInWords(line)),
+  ]);
   return [html("h3", {}, "Rating list"), quietNote(note), plainTable(["Player", "Elo"], rows)];
 }
 

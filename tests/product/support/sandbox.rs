@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{CommandOutput, PROGRAM, fake_engine, processes, wait_until};
+use super::{CommandOutput, PROGRAM, fake_engine, processes, tool_path, wait_until};
 
 /// The file that tests give the fake engine to log to, with `arg=log:log`.
 const ENGINE_LOG: &str = "log";
@@ -83,6 +83,11 @@ impl Sandbox {
         // Another process writes the file. If this process had it open for writing while another
         // test forked, running the file would fail with "text file busy".
         self.run_tool("cp", &[fake_engine(), name]).assert_status(0);
+    }
+
+    /// Makes Stockfish available under `name`.
+    pub fn install_stockfish(&self, name: &str) {
+        self.run_tool("cp", &[tool_path("stockfish").to_str().unwrap(), name]).assert_status(0);
     }
 
     /// Writes an executable script to `name`, and creates its folder if needed.

@@ -3,6 +3,7 @@
 //! The closing summary is in `render::match_summary`.
 
 mod args;
+mod book_flags;
 mod live_view;
 mod run;
 

@@ -22,7 +22,8 @@ const OPENING_GRACE: Duration = Duration::from_millis(2500);
 pub(crate) fn run(args: &MatchArgs) -> anyhow::Result<()> {
     let destination = args.destination.prepare(ROW_FORMATS)?;
     let pgn_output = optional_output(args.pgn.as_deref())?;
-    let mut pgn = pgn_output.map(|output| PgnFile::new(output, args.pgn_style.style()));
+    let mut pgn = pgn_output
+        .map(|output| PgnFile::new(output, args.pgn_style.style()).appending(args.pgn_append));
     let mut config = args.config()?;
     build_missing_tables(&config.tables(), &config.endings_needed())?;
     if let Some(output) = optional_output(args.log.as_deref())? {

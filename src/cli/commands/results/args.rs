@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use crate::cli::flags::{DestinationFlags, SourceFlags};
 use crate::cli::path_check::{CommandFiles, Overwrite};
+use crate::forecast::ShareRange;
+use crate::limit::parse_count;
+use crate::results::StartFilter;
 use crate::stats::Sprt;
 
 /// Show how real games ended, by the value of their starts, by start or by player
 ///
-/// A game's start is the position after its {book} moves. Values come from the atlas or the store
+/// A game's start is the position after its book moves. Values come from the atlas or the store
 /// if one of their runs has every start, and otherwise from the engine. With -o FILE.svg the
 /// results are drawn as a plot.
 #[derive(Debug, clap::Args)]
@@ -16,6 +19,7 @@ use crate::stats::Sprt;
 #[command(after_help = "Examples:\n  \
         fractal960 results games.pgn.zst --min-elo 2500 --max-gap 150\n  \
         fractal960 results --match 1 --by start -o starts.csv\n  \
+        fractal960 results games.pgn --by start --min-games 10 --draws-outside 10..90% -o drop.epd\n  \
         fractal960 results games.pgn --nodes 1M --fit club.toml")]
 pub(crate) struct ResultsArgs {
     /// PGN files, plain or compressed; - is standard input
@@ -34,6 +38,16 @@ pub(crate) struct ResultsArgs {
     /// Count only games in which the ratings differ by at most this much
     #[arg(long, value_name = "ELO")]
     pub(super) max_gap: Option<u32>,
+    /// With --by start, keep only starts with at least N distinct games
+    #[arg(long, value_name = "N", value_parser = parse_count::<u64>)]
+    min_games: Option<u64>,
+    /// With --by start, keep only starts whose share of draws is in this range, such as 10..90%;
+    /// may be repeated
+    #[arg(long, value_name = "RANGE")]
+    draws: Vec<ShareRange>,
+    /// With --by start, keep only starts whose share of draws is outside this range
+    #[arg(long, value_name = "RANGE")]
+    draws_outside: Option<ShareRange>,
     /// With --by player, show the state of this sequential test, written as for `match`
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub(super) sprt: Option<Sprt>,
@@ -63,6 +77,16 @@ pub(super) enum GroupBy {
 }
 
 impl ResultsArgs {
+    /// Returns the filter for starts, if any of its flags is given.
+    pub(super) fn start_filter(&self) -> Option<StartFilter> {
+        let filter = StartFilter {
+            min_games: self.min_games.unwrap_or_default(),
+            draws: self.draws.clone(),
+            draws_outside: self.draws_outside,
+        };
+        (filter != StartFilter::default()).then_some(filter)
+    }
+
     pub(crate) fn list_files(&self, files: &mut CommandFiles) {
         self.destination.list_files(files);
         files.add_output("fit", self.fit.as_deref(), Some("toml"));

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::bars::{table_cells, write_plot};
+use crate::cli::render::game_counts::warn_of_repeats;
 use crate::cli::render::ratings::{write_crosstable, write_pairing, write_sprt};
 use crate::cli::render::{Destination, SHARE_DECIMALS, write_rows};
 use crate::formats::{Cell, Format};
 use crate::results::{Bar, GameResults, PlayerRow};
-use crate::stats::{PairingSummary, Sprt, rating_list};
+use crate::stats::{PairingSummary, ResultUnit, Sprt, rating_list};
 use crate::text::{counted, one_line};
 
 const COLUMNS: &[&str] = &[
@@ -34,6 +35,9 @@ const COLUMNS: &[&str] = &[
     "rating",
     "rating_error",
     "place",
+    "rated_by",
+    "rating_above",
+    "rating_below",
 ];
 
 const TABLE_COLUMNS: &[&str] = &["player", "games", "wins", "draws", "losses", "score", ""];
@@ -63,32 +67,42 @@ pub(super) fn write_by_player(
                 .write_rows(&columns, rows.iter().map(|row| json_row(row, sprt, &pairings)))?;
         }
     }
-    warn_of_weak_evidence(games, &pairings);
+    note_unpaired_games(&pairings);
+    warn_of_repeats(games);
     Ok(())
 }
 
-/// Says how many games are unpaired or repeated.
-fn warn_of_weak_evidence(games: &GameResults, pairings: &[PairingSummary]) {
-    let unpaired: u64 = pairings.iter().flat_map(|pairing| pairing.unpaired).sum();
-    if unpaired > 0 {
-        note!(
-            "note: {} had no partner from the same opening with colours reversed. Only the rating \
-             list counts such games as evidence",
-            counted(unpaired, "game")
-        );
+/// Says what was done with the games that have no partner.
+fn note_unpaired_games(pairings: &[PairingSummary]) {
+    let mut by_games = 0;
+    let mut left_out = 0;
+    for pairing in pairings {
+        let unpaired: u64 = pairing.unpaired.iter().sum();
+        match pairing.rated_by {
+            ResultUnit::Pair => left_out += unpaired,
+            ResultUnit::Game => by_games += unpaired,
+        }
     }
-    if games.repeated_games() > 0 {
+    let without_partner = |games: u64| {
+        format!(
+            "{} had no partner from the same opening with colours reversed",
+            counted(games, "game")
+        )
+    };
+    if by_games > 0 {
+        note!("note: {}, so Elo comes from wins, draws and losses", without_partner(by_games));
+    }
+    if left_out > 0 {
         note!(
-            "warning: {} repeated an earlier one move for move. Under a node or depth limit such \
-             games are no evidence, and make the intervals too narrow",
-            counted(games.repeated_games(), "game")
+            "note: {}. Elo from pairs leaves such games out, and only the rating list counts them",
+            without_partner(left_out)
         );
     }
 }
 
 fn csv_row(row: &PlayerRow, sprt: Option<Sprt>) -> Vec<Cell> {
     let PlayerRow { standing, score, pentanomial, against_all, .. } = row;
-    let test = sprt.map(|sprt| sprt.state(*pentanomial));
+    let test = sprt.map(|sprt| row.test(sprt));
     let accepted = test.and_then(|test| test.accepted);
     vec![
         standing.player.clone().into(),
@@ -112,6 +126,9 @@ fn csv_row(row: &PlayerRow, sprt: Option<Sprt>) -> Vec<Cell> {
         row.rating.into(),
         row.rating_error.into(),
         standing.place.into(),
+        row.rated_by.to_string().into(),
+        row.rating_above.into(),
+        row.rating_below.into(),
     ]
 }
 
@@ -137,7 +154,7 @@ fn write_text(
     if let Some(sprt) = sprt {
         // A file does not say which player is being tested, so every player gets a verdict.
         for row in rows {
-            write_sprt(out, &row.standing.player, sprt.state(row.pentanomial))?;
+            write_sprt(out, &row.standing.player, row.test(sprt))?;
         }
     }
     if !pairings.is_empty() {

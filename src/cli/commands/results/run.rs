@@ -1,6 +1,5 @@
 //! Counts the games, finds the values of their starts, and writes the rows and the model.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{bail, ensure};
@@ -10,35 +9,55 @@ use super::args::{GroupBy, ResultsArgs};
 use super::by_player::write_by_player;
 use super::by_start::write_by_start;
 use super::by_value::write_by_value;
+use crate::cli::commands::backup::write_with_backup;
 use crate::cli::commands::search_session::{announce_source, close_engines};
 use crate::cli::exit::usage_error;
 use crate::cli::flags::{load_match, optional_output};
 use crate::cli::interrupt::interruptible;
+use crate::cli::render::game_counts::{print_counts, warn_of_conflicts};
 use crate::cli::render::pool_split::announce_rules_of_forecasts;
 use crate::cli::render::provenance::announce_estimate_count;
 use crate::cli::render::{Destination, write_to};
 use crate::evaluate::Origin;
-use crate::formats::{Format, Output};
+use crate::formats::{Format, Output, holds_played_games};
 use crate::results::{GameFilter, GameResults, LeftOut, ValuedResults};
 use crate::text::{counted, grouped};
 
-pub(crate) const FORMATS: &[Format] =
-    &[Format::Table, Format::Csv, Format::Json, Format::Jsonl, Format::Svg];
+pub(crate) const FORMATS: &[Format] = &[
+    Format::Table,
+    Format::Csv,
+    Format::Json,
+    Format::Jsonl,
+    Format::Svg,
+    Format::Epd,
+    Format::Fen,
+    Format::Pgn,
+];
 
 pub(crate) fn run(args: &ResultsArgs) -> anyhow::Result<()> {
     let destination = args.destination.prepare(FORMATS)?;
     let model_file = optional_output(args.fit.as_deref())?;
     let is_by_player = args.by == GroupBy::Player;
-    if args.sprt.is_some() && !is_by_player {
-        return Err(usage_error("--sprt tests players, so add --by player"));
-    }
+    let writes_book = matches!(destination.format, Format::Epd | Format::Fen | Format::Pgn);
+    check_flags(args, writes_book)?;
 
-    let games = count_games(args)?;
+    let mut games = count_games(args, writes_book)?;
     // An awarded game counts for its players, although it says nothing of its start.
     let has_awarded_points = is_by_player && games.left_out().contains_key(&LeftOut::Awarded);
     if games.starts().is_empty() && !has_awarded_points {
         print_counts(&games, games.left_out());
         bail!("no game is left to count");
+    }
+
+    print_doubts(&games, args.by);
+    if let Some(filter) = args.start_filter() {
+        let all = counted(games.starts().len(), "start");
+        games.keep_starts(&filter);
+        note!("Kept {} of {all}", grouped(games.starts().len()));
+    }
+    if args.by == GroupBy::Start && (writes_book || games.starts().is_empty()) {
+        print_counts(&games, games.left_out());
+        return write_without_values(&destination, &games, writes_book);
     }
 
     let needs_values = !is_by_player || model_file.is_some();
@@ -51,11 +70,51 @@ pub(crate) fn run(args: &ResultsArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn count_games(args: &ResultsArgs) -> anyhow::Result<GameResults> {
+fn check_flags(args: &ResultsArgs, writes_book: bool) -> anyhow::Result<()> {
+    let is_filtered = args.start_filter().is_some();
+    let refusal = if args.sprt.is_some() && args.by != GroupBy::Player {
+        "--sprt tests players, so add --by player"
+    } else if is_filtered && args.by != GroupBy::Start {
+        "--min-games, --draws and --draws-outside choose starts, so add --by start"
+    } else if writes_book && args.by != GroupBy::Start {
+        "EPD, FEN and PGN hold the starts of the games as a book, so add --by start"
+    } else if args.fit.is_some() && (is_filtered || writes_book) {
+        "--fit needs all the games and their values; choose starts in a command of its own"
+    } else {
+        return Ok(());
+    };
+    Err(usage_error(refusal))
+}
+
+/// Writes the starts as a book, or else a table without rows. Neither needs an engine.
+fn write_without_values(
+    destination: &Destination,
+    games: &GameResults,
+    writes_book: bool,
+) -> anyhow::Result<()> {
+    let starts = games.starts();
+    if writes_book {
+        let write = &mut || destination.write_starts(&starts);
+        match destination.output.path() {
+            Some(path) if holds_played_games(path) => {
+                write_with_backup(&destination.output, write)?
+            }
+            _ => write()?,
+        }
+    } else {
+        write_by_start(destination, &[])?;
+    }
+    destination.announce(&counted(starts.len(), "start"));
+    Ok(())
+}
+
+fn count_games(args: &ResultsArgs, writes_book: bool) -> anyhow::Result<GameResults> {
     let mut games = GameResults::new(GameFilter {
         min_elo: args.min_elo,
         max_gap: args.max_gap,
-        keep_players: args.by == GroupBy::Player,
+        // The players show which games are pairs.
+        keep_players: args.by != GroupBy::Value && !writes_book,
+        keep_openings: writes_book,
         keep_ratings: args.fit.is_some(),
     });
     for path in &args.files {
@@ -157,17 +216,14 @@ fn default_credit(args: &ResultsArgs) -> String {
     args.files.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).join(", ")
 }
 
-/// Says how many games were counted, and why the others were left out.
-fn print_counts(games: &GameResults, left_out: &BTreeMap<LeftOut, u64>) {
-    let used = games.games_read() - left_out.values().sum::<u64>();
-    note!("Counted {} of {}", grouped(used), counted(games.games_read(), "game"));
-    for (reason, &count) in left_out {
-        let mut text = format!("left out {} {reason}", counted(count, "game"));
-        if *reason == LeftOut::Unreadable
-            && let Some(first) = games.first_unreadable()
-        {
-            text += &format!(", first {first}");
-        }
-        note!("note: {text}");
+/// Says which games may not have been counted as the user expects.
+fn print_doubts(games: &GameResults, by: GroupBy) {
+    warn_of_conflicts(games);
+    if by != GroupBy::Player && games.games_without_book_marks() > 0 {
+        note!(
+            "note: the classical start has {} whose book moves, if any, are not marked in a known \
+             way, such as {{book}} or {{End of opening}}",
+            counted(games.games_without_book_marks(), "game")
+        );
     }
 }

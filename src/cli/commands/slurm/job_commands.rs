@@ -19,7 +19,8 @@ use crate::cli::path_check::CommandFiles;
 use crate::cluster::JobSpec;
 
 /// The flags that say what to do with the results. Only the last step has them.
-const OUTPUT_FLAGS: [&str; 7] = ["output", "format", "castling", "sort", "count", "stats", "pgn"];
+const OUTPUT_FLAGS: [&str; 8] =
+    ["output", "format", "castling", "sort", "count", "stats", "pgn", "pgn-append"];
 
 /// The flags that the job sets itself, or that mean nothing in a job, each with the reason.
 const REFUSED_FLAGS: [(&str, &str); 5] = [

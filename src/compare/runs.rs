@@ -1,24 +1,4 @@
 //! Measuring how far two runs agree on the starts that both hold.
-//!
-//! ```
-//! use fractal960::Band;
-//! use fractal960::compare::compare;
-//! use fractal960::evaluate::{Origin, Source};
-//!
-//! # #[tokio::main(flavor = "current_thread")]
-//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let atlas = fractal960::atlas::store()?;
-//! let run = |id| {
-//!     let mut source = Source::new(Origin::Run(id));
-//!     source.store = atlas.clone().into();
-//!     source
-//! };
-//! let comparison = compare([&run(2), &run(3)], None, Band::FRACTAL).await?;
-//! assert_eq!(comparison.pairs.len(), 72);
-//! assert!(comparison.correlation() > Some(0.9));
-//! # Ok(())
-//! # }
-//! ```
 
 use std::cmp::Reverse;
 

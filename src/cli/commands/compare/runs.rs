@@ -1,45 +1,17 @@
-//! `compare`: shows how far two runs agree. The output calls them A and B.
+//! Shows how far two runs agree. The output calls them A and B.
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::args::CompareArgs;
 use crate::band::Band;
-use crate::cli::exit::usage_error;
-use crate::cli::flags::{BandFlags, DestinationFlags, ROW_FORMATS, StartFlags, StoreFlag};
-use crate::cli::path_check::{CommandFiles, Overwrite};
+use crate::cli::flags::ROW_FORMATS;
 use crate::cli::render::write_rows;
 use crate::compare::{Comparison, Pair, compare};
-use crate::evaluate::{Origin, Source};
 use crate::formats::{Cell, Format};
 use crate::start::Castling;
 use crate::text::{counted, grouped, pawns, pawns_or_estimate};
-
-/// Show how far two runs agree: correlation, starts that are in the band in only one, and the
-/// largest differences
-///
-/// No engine is started. The starts are those of the last run named, unless a set or file is given.
-/// The band is 0.30..0.50 unless --band is given. CSV and JSON have a row for every start.
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  \
-        fractal960 compare --run 1 --run 2 --band 0.90..1.10\n  \
-        fractal960 compare --atlas --run 1 -o differences.csv")]
-pub(crate) struct CompareArgs {
-    /// A run of the store, as numbered by `runs`; give two, or one and --atlas
-    #[arg(long = "run", value_name = "ID")]
-    runs: Vec<i64>,
-    /// Use the atlas, the evaluations that come with fractal960, as the first of the two runs
-    #[arg(long)]
-    atlas: bool,
-    #[command(flatten)]
-    store: StoreFlag,
-    #[command(flatten)]
-    band: BandFlags,
-    #[command(flatten)]
-    starts: StartFlags,
-    #[command(flatten)]
-    destination: DestinationFlags,
-}
 
 /// Each table in the text has at most this many starts.
 const MAX_TABLE_ROWS: usize = 10;
@@ -51,28 +23,6 @@ const TABLE_COLUMNS: &[&str] = &["start", "A", "B", "B less A", "in the band"];
 const IN_BOTH: [bool; 2] = [true, true];
 const ONLY_IN_A: [bool; 2] = [true, false];
 const ONLY_IN_B: [bool; 2] = [false, true];
-
-impl CompareArgs {
-    pub(super) fn list_files(&self, files: &mut CommandFiles) {
-        self.destination.list_files(files);
-        self.starts.list_files(files, Overwrite::Never);
-        self.store.list_files(files);
-    }
-
-    /// Returns the sources of run A and run B.
-    fn sources(&self) -> anyhow::Result<[Source; 2]> {
-        let origins = match self.runs[..] {
-            [b] if self.atlas => [Origin::Atlas, Origin::Run(b)],
-            [a, b] if !self.atlas => [Origin::Run(a), Origin::Run(b)],
-            _ => {
-                return Err(usage_error(
-                    "give --run twice, or --atlas and --run once; `fractal960 runs` lists the runs",
-                ));
-            }
-        };
-        Ok(origins.map(|origin| Source { store: self.store.location(), ..Source::new(origin) }))
-    }
-}
 
 pub(super) async fn run(args: &CompareArgs) -> anyhow::Result<()> {
     let destination = args.destination.prepare(ROW_FORMATS)?;
