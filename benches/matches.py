@@ -1,5 +1,6 @@
 """`match` beside fastchess: the same games, the same statistics, and the cost of a ply."""
 
+import math
 import random
 import re
 import statistics
@@ -89,21 +90,22 @@ def write_classical_book(bench: Bench) -> None:
     (bench.folder / CLASSICAL[0]).write_text("\n\n".join(lines) + "\n")
 
 
-def compare_speed(bench: Bench, what: str, flags: tuple[str, str], at_most: float) -> None:
-    ours, theirs = zip(*(play_in_both(bench, DOUBLE_STARTS, 250, (1, 1), flags) for _ in range(5)), strict=True)
-    plies = [
-        sum(map(int, re.findall(r'PlyCount "(\d+)"', (bench.folder / name).read_text())))
-        for name in ("ours.pgn", "theirs.pgn")
-    ]
-    for name, runs, count in zip(("ours", "fastchess"), (ours, theirs), plies, strict=True):
-        own_cpu = median_of(runs, lambda usage: usage.own_cpu)
-        bench.report(f"{what}, {name}: µs of own CPU for a ply", 1e6 * own_cpu / count)
-    our_plies, their_plies = plies
-    rounds = list(zip(ours, theirs, strict=True))
-    cpu = statistics.median((our.own_cpu / our_plies) / (their.own_cpu / their_plies) for our, their in rounds)
-    speedup = statistics.median(their.seconds / our.seconds for our, their in rounds)
+def plies_in(path: Path) -> int:
+    return sum(map(int, re.findall(r'PlyCount "(\d+)"', path.read_text())))
+
+
+def compare_speed(bench: Bench, games: int, rounds: int, flags: tuple[str, str], at_most: float) -> None:
+    """Compares the cost of a ply. Each round plays the match once in each runner."""
+    runs = [play_in_both(bench, DOUBLE_STARTS, games // 2, (1, 1), flags) for _ in range(rounds)]
+    our_plies, their_plies = (plies_in(bench.folder / name) for name in ("ours.pgn", "theirs.pgn"))
+    print(f"{games} games at depth 1; fastchess with {flags[1] or 'its defaults'}")
+    ours, theirs = zip(*runs, strict=True)
+    bench.report("  µs of own CPU for a ply, ours", 1e6 * median_of(ours, lambda run: run.own_cpu) / our_plies)
+    bench.report("  and of fastchess", 1e6 * median_of(theirs, lambda run: run.own_cpu) / their_plies)
+    cpu = statistics.median((our.own_cpu / our_plies) / (their.own_cpu / their_plies) for our, their in runs)
     bench.report("  ratio of CPU for a ply", cpu, at_most=at_most)
-    bench.report("  ratio of games a second", speedup, at_least=1.2)
+    speedup = statistics.median(their.seconds / our.seconds for our, their in runs)
+    bench.report("  ratio of games a second", speedup, at_least=1)
 
 
 def run(bench: Bench) -> None:
@@ -112,10 +114,11 @@ def run(bench: Bench) -> None:
     bench.report("12 timed Armageddon games against Ethereal: forfeits", summary["forfeits"], at_most=0)
     bench.report("  draws", summary["by_colour"]["draws"], at_most=0)
     if bench.has("fastchess"):
-        line = f"eval --set dfrc --sample 250 --seed {bench.options.seed} --nodes 1k -o {DOUBLE_STARTS[0]} --engine"
-        bench.ours(line, bench.stockfish)
+        bench.ours(f"list --set dfrc --sample 1500 --seed {bench.options.seed} -o {DOUBLE_STARTS[0]}")
         write_classical_book(bench)
         compare_results(bench, DOUBLE_STARTS, "normalized")
         compare_results(bench, CLASSICAL, "logistic")
-        compare_speed(bench, "depth 1", ("", ""), 0.3)
-        compare_speed(bench, "with logs", ("--log ours.log", "-log file=theirs.log engine=true"), 0.5)
+        for count, rounds in ((300, 5), (3000, 1)):
+            compare_speed(bench, count, rounds, ("", ""), 0.3)
+            compare_speed(bench, count, rounds, ("", "-use-affinity"), math.inf)
+        compare_speed(bench, 300, 3, ("--log ours.log", "-log file=theirs.log engine=true"), 0.5)

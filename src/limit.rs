@@ -130,7 +130,7 @@ impl Limit {
         } else if let Some(nodes) = self.nodes {
             BASE_TIMEOUT_SECONDS + nodes as f64 / MIN_NODES_PER_SECOND
         } else if let Some(depth) = self.depth {
-            BASE_TIMEOUT_SECONDS + TIMEOUT_GROWTH_PER_PLY.powf(f64::from(depth))
+            BASE_TIMEOUT_SECONDS + TIMEOUT_GROWTH_PER_PLY.powi(depth.min(MAX_DEPTH) as i32)
         } else {
             return MAX_WAIT;
         };

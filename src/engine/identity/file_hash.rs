@@ -9,6 +9,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use sha2::{Digest, Sha256};
 
 use super::FileVersion;
+use super::hash_cache::CachedHash;
 use crate::engine::EngineError;
 
 const READ_BYTES: usize = 64 << 10;
@@ -38,7 +39,17 @@ fn hash_file(path: &Path, version: FileVersion) -> io::Result<String> {
     {
         return Ok(hash.clone());
     }
-    let hash = hash_content(File::open(path)?)?;
+    let cached = CachedHash::of(path, version);
+    let hash = match cached.as_ref().and_then(CachedHash::read) {
+        Some(hash) => hash,
+        None => {
+            let hash = hash_content(File::open(path)?)?;
+            if let Some(cached) = cached {
+                cached.write(&hash);
+            }
+            hash
+        }
+    };
     known.insert(path.to_owned(), (version, hash.clone()));
     Ok(hash)
 }

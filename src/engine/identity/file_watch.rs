@@ -15,6 +15,22 @@ pub(in crate::engine) struct FileVersion {
 }
 
 impl FileVersion {
+    pub(super) fn length(self) -> u64 {
+        self.length
+    }
+
+    /// Returns a text that differs for each version of the file, even between runs. That needs the
+    /// time of the file's last change, which only Unix keeps, and which must lie far enough back
+    /// that another change would get another time.
+    pub(super) fn lasting_name(self) -> Option<String> {
+        const SETTLING_SECONDS: i64 = 3;
+        let [inode, changed, nanoseconds] = self.platform_version;
+        let modified = self.modified?.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_nanos();
+        let is_settled =
+            changed > 0 && chrono::Utc::now().timestamp() - changed >= SETTLING_SECONDS;
+        is_settled.then(|| format!("{inode} {changed}.{nanoseconds} {modified} {}", self.length))
+    }
+
     /// Returns the present version of the file at `path`, or `None` if `path` is not a file.
     pub(in crate::engine) fn of(path: &Path) -> Option<FileVersion> {
         let metadata = path.metadata().ok()?;

@@ -7,6 +7,7 @@
 mod engine_setup;
 mod file_hash;
 mod file_watch;
+mod hash_cache;
 mod recogniser;
 mod references;
 

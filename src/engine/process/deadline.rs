@@ -35,15 +35,15 @@ impl Deadline {
 
     /// Sets the deadline to `timeout` from now.
     pub(super) fn reset(&mut self, timeout: Duration) {
-        self.paused_before = self.pauses.totals().time;
         self.set_at = Instant::now();
+        self.paused_before = self.pauses.time_paused(self.set_at.into_std());
         self.timeout = timeout;
         self.timer.as_mut().reset(self.set_at + timeout);
     }
 
     /// Returns how long our process has been paused since the deadline was set.
     pub(super) fn time_paused(&self) -> Duration {
-        self.pauses.totals().time - self.paused_before
+        self.pauses.time_paused(std::time::Instant::now()) - self.paused_before
     }
 
     /// Fails if the deadline has passed.

@@ -3,6 +3,7 @@
 //!
 //! A thread reads the clock many times a second, and a long gap between two readings is a pause.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -17,7 +18,7 @@ const MIN_STOP: Duration = Duration::from_secs(1);
 /// A handle to the one thread that watches for pauses. The thread ends soon after the last handle
 /// is dropped.
 #[derive(Debug, Clone)]
-pub(crate) struct PauseMonitor(Arc<Mutex<PauseTracker>>);
+pub(crate) struct PauseMonitor(Arc<SharedPauses>);
 
 /// The pauses since the monitor's thread began.
 #[derive(Debug, Clone, Copy, Default)]
@@ -28,32 +29,68 @@ pub(crate) struct PauseTotals {
     pub stops: u64,
 }
 
+/// The tracker, and a copy of what is asked of it at every move. Reading the copy needs no lock,
+/// for which the threads of a match would compete.
+#[derive(Debug)]
+struct SharedPauses {
+    tracker: Mutex<PauseTracker>,
+    origin: Instant,
+    /// The nanoseconds from `origin` to the last reading.
+    last_reading: AtomicU64,
+    /// The total length of the pauses at that reading, in nanoseconds.
+    time_paused: AtomicU64,
+}
+
 impl PauseMonitor {
     /// Returns a handle to the monitor, and starts its thread if none is running.
     pub(crate) fn start() -> PauseMonitor {
-        static SHARED: Mutex<Weak<Mutex<PauseTracker>>> = Mutex::new(Weak::new());
+        static SHARED: Mutex<Weak<SharedPauses>> = Mutex::new(Weak::new());
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(tracker) = shared.upgrade() {
-            return PauseMonitor(tracker);
+        if let Some(pauses) = shared.upgrade() {
+            return PauseMonitor(pauses);
         }
-        let tracker = Arc::new(Mutex::new(PauseTracker::new()));
-        *shared = Arc::downgrade(&tracker);
-        let for_thread = Arc::downgrade(&tracker);
+        let tracker = PauseTracker::new();
+        let pauses = Arc::new(SharedPauses {
+            origin: tracker.last.monotonic,
+            tracker: Mutex::new(tracker),
+            last_reading: AtomicU64::new(0),
+            time_paused: AtomicU64::new(0),
+        });
+        *shared = Arc::downgrade(&pauses);
+        let for_thread = Arc::downgrade(&pauses);
         thread::spawn(move || read_clock_until_dropped(&for_thread));
-        PauseMonitor(tracker)
+        PauseMonitor(pauses)
     }
 
     /// Returns the pauses so far. This takes a reading too, because after a pause the caller may
     /// run before the monitor's thread does.
     pub(crate) fn totals(&self) -> PauseTotals {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).record(ClockReading::now())
+        let shared = &self.0;
+        let mut tracker = shared.tracker.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = ClockReading::now();
+        let totals = tracker.record(now);
+        shared.time_paused.store(totals.time.as_nanos() as u64, Ordering::Relaxed);
+        let since_origin = now.monotonic - shared.origin;
+        shared.last_reading.store(since_origin.as_nanos() as u64, Ordering::Release);
+        totals
+    }
+
+    /// Returns the total length of the pauses up to `now`. It takes a reading only if the last one
+    /// is so old that a pause may have come since.
+    pub(crate) fn time_paused(&self, now: Instant) -> Duration {
+        let shared = &self.0;
+        let last_reading = Duration::from_nanos(shared.last_reading.load(Ordering::Acquire));
+        if now - shared.origin > last_reading + TICK + USUAL_DELAY {
+            return self.totals().time;
+        }
+        Duration::from_nanos(shared.time_paused.load(Ordering::Relaxed))
     }
 }
 
-fn read_clock_until_dropped(tracker: &Weak<Mutex<PauseTracker>>) {
-    while let Some(tracker) = tracker.upgrade() {
+fn read_clock_until_dropped(pauses: &Weak<SharedPauses>) {
+    while let Some(pauses) = pauses.upgrade() {
         // This handle is dropped before the sleep, so that the thread does not keep itself alive.
-        PauseMonitor(tracker).totals();
+        PauseMonitor(pauses).totals();
         thread::sleep(TICK);
     }
 }

@@ -250,6 +250,14 @@ fn find_separator(line: &str) -> Option<u8> {
 /// Returns the cells of a line. Without a separator, the whole line is one cell.
 fn split_cells(line: &str, separator: Option<u8>) -> Vec<String> {
     let mut record = csv::ByteRecord::new();
+    // Setting up a CSV reader takes far longer than reading a line, and only quotes need one.
+    if let Some(separator) = separator
+        && !line.is_empty()
+        && !line.contains(['"', '\r', '\n'])
+    {
+        record.extend(line.as_bytes().split(|&byte| byte == separator));
+        return decode_cells(&record, separator);
+    }
     if let Some(separator) = separator
         && csv_reader(line.as_bytes(), separator).read_byte_record(&mut record).is_ok()
     {
