@@ -178,6 +178,23 @@ pub(crate) fn parse_count<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     ))
 }
 
+/// Reads a time as whole milliseconds. A bare number is milliseconds, and `500ms`, `1.5s` and `2min`
+/// have their unit.
+pub(crate) fn parse_milliseconds(text: &str) -> Result<u64, String> {
+    let lower_case = text.trim().to_ascii_lowercase();
+    for (unit, milliseconds) in [("ms", 1.0), ("sec", 1e3), ("s", 1e3), ("min", 6e4)] {
+        if let Some(number) = lower_case.strip_suffix(unit)
+            && let Ok(number) = number.trim().parse::<f64>()
+            && let Some(time) = read_count(&format!("{:.0}", number * milliseconds))
+        {
+            return Ok(time);
+        }
+    }
+    read_count(text).ok_or_else(|| {
+        format!("`{}` is not a valid time; write milliseconds, or a unit as in 1.5s", excerpt(text))
+    })
+}
+
 fn read_count(text: &str) -> Option<u64> {
     let plain = text.trim().replace('_', "").to_ascii_lowercase();
     let (digits, exponent) = split_count_suffix(&plain);

@@ -60,13 +60,23 @@ pub(super) const SEE_RUNS: &str = "`fractal960 runs` lists what the store holds"
 impl Advisable for EngineError {
     fn with_advice(&self) -> String {
         match self {
+            EngineError::NotFound(name) if name == "stockfish" => format!(
+                "{self}. Download Stockfish from https://stockfishchess.org/download/ and unpack it \
+                 beside fractal960{}, or give an engine's path with --engine",
+                own_folder_in_words()
+            ),
             EngineError::NotFound(_) => format!(
-                "{self}; install it (engines/install.sh installs Stockfish), or give its path \
-                 with --engine. `fractal960 engines` lists the engines that are found"
+                "{self}; give its path with --engine. `fractal960 engines` lists the engines that \
+                 are found"
             ),
             _ => with_remedy_in_flags(self),
         }
     }
+}
+
+fn own_folder_in_words() -> String {
+    let program = std::env::current_exe().unwrap_or_default();
+    program.parent().map(|folder| format!(", into {}", folder.display())).unwrap_or_default()
 }
 
 /// Returns the error's message, with any remedy at its end restated in terms of flags.

@@ -5,14 +5,23 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::commands::{Command, hide_refused_formats, uci};
-use super::{exit, interrupt, other_runners};
+use super::commands::{Command, uci};
+use super::{double_click, exit, help, interrupt, other_runners};
 use crate::text::format_duration;
 
-/// Finds imbalanced Chess960 starts with UCI engines, and plays matches from them
+/// Chess960 with fewer draws: finds unbalanced starts, and lets you play them
 #[derive(Debug, Parser)]
-#[command(name = "fractal960", version, propagate_version = true, max_term_width = 110)]
-#[command(after_help = "Example:\n  fractal960 select --band 0.30..0.50 -o fractal-960.epd")]
+#[command(
+    name = "fractal960",
+    bin_name = "fractal960",
+    version,
+    propagate_version = true,
+    max_term_width = 110
+)]
+#[command(after_help = "Examples:\n  \
+        fractal960 board\n  \
+        fractal960 show 518\n  \
+        fractal960 select --band 0.30..0.50 -o fractal-960.epd")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -27,16 +36,28 @@ pub fn main() -> ExitCode {
             format_duration(timeout)
         );
     });
-    exit::report(run())
+    crate::platform::raise_open_file_limit();
+    // On Windows it is the program, and not the shell, that expands a pattern such as `*.pgn`.
+    let call: Vec<OsString> = wild::args_os().collect();
+    let Some(call_of_board) = double_click::as_call_of_board(&call) else {
+        return exit::report(run(call));
+    };
+    let outcome = run(call_of_board);
+    let has_failed = outcome.as_ref().is_err_and(|error| !error.is::<exit::Interrupted>());
+    let status = exit::report(outcome);
+    if has_failed {
+        double_click::wait_for_reader();
+    }
+    status
 }
 
-fn run() -> anyhow::Result<()> {
+fn run(call: Vec<OsString>) -> anyhow::Result<()> {
     interrupt::listen()?;
-    let has_no_arguments = std::env::args_os().len() == 1;
+    let has_no_arguments = call.len() == 1;
     if has_no_arguments && uci::read_greeting() {
         return uci::run_after_greeting();
     }
-    let call = other_runners::to_native(std::env::args_os().collect())?;
+    let call = other_runners::to_native(call)?;
     for text in &call.notes {
         note!("{text}");
     }
@@ -50,12 +71,13 @@ fn run() -> anyhow::Result<()> {
 
 /// Returns the definition of the whole command line.
 fn program() -> clap::Command {
-    hide_refused_formats(Cli::command())
+    help::shaped(Cli::command())
 }
 
 /// Parses a call, whose first word is the program's name.
 fn parse(call: Vec<OsString>) -> Result<Command, clap::Error> {
-    let mut matches = program().try_get_matches_from(call)?;
+    let mut matches =
+        program().try_get_matches_from(call).map_err(help::without_misleading_tips)?;
     Ok(Cli::from_arg_matches_mut(&mut matches)?.command)
 }
 

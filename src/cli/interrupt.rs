@@ -1,4 +1,4 @@
-//! Handles Ctrl-C, SIGTERM and SIGHUP.
+//! Handles Ctrl-C, SIGTERM and SIGHUP, and on Windows a closed window. All are called signals here.
 //!
 //! A thread of its own waits for signals. If interruptible work has begun, the first signal makes
 //! the main thread drop that work, which saves its results and kills its engines. A second signal

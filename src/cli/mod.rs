@@ -8,6 +8,7 @@
 //! |---|---|
 //! | `commands` | The flags and the steps of each command |
 //! | `flags` | Groups of flags that several commands share |
+//! | `help` | The shape of the help, and of usage errors |
 //! | `render` | Tables, histograms, summaries and progress |
 //! | `other_runners` | Command lines of fastchess and cutechess-cli, translated for `match` |
 //! | `compat` | What only matches of earlier releases need |
@@ -24,9 +25,11 @@ macro_rules! note {
 mod advice;
 mod commands;
 mod compat;
+mod double_click;
 mod entry;
 mod exit;
 mod flags;
+mod help;
 mod interrupt;
 mod other_runners;
 mod path_check;

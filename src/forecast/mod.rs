@@ -25,6 +25,8 @@ pub(crate) use curve::{Curve, Prior, Ratings, UncertainValue};
 pub use model::Model;
 pub(crate) use model::{FittedValues, ForecastInput};
 pub use model_file::ModelError;
+#[cfg(feature = "cli")]
+pub(crate) use scale::is_newer_stockfish;
 pub(crate) use scale::scale_of;
 pub use share_range::ShareRange;
 pub use shares::{Expectation, Forecast};

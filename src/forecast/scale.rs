@@ -14,6 +14,13 @@ pub(crate) fn scale_of(engine: &str) -> &str {
     if is_normalised_stockfish(engine) { NORMALISED_STOCKFISH } else { engine }
 }
 
+/// Returns whether an engine is a later Stockfish than the one that made the atlas. Its centipawns
+/// are defined in the same way, but it gives single starts other values.
+#[cfg(feature = "cli")]
+pub(crate) fn is_newer_stockfish(engine: &str) -> bool {
+    is_normalised_stockfish(engine) && engine.split(' ').nth(1) != Some("15.1")
+}
+
 fn is_normalised_stockfish(engine: &str) -> bool {
     let Some(rest) = engine.strip_prefix("Stockfish ") else { return false };
     let version = rest.split(' ').next().unwrap_or(rest);

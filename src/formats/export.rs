@@ -26,7 +26,9 @@ pub(super) const LINES_COLUMN: &str = "lines";
 pub(super) const ESTIMATED_COLUMN: &str = "estimated";
 /// The columns of an evaluated start in a table, which is for people to read.
 const TABLE_COLUMNS: &[&str] =
-    &["id", "value", "error", "chance", "score", "depth", "win/draw/loss", "forecast", "fen"];
+    &["id", "pieces", "value", "error", "chance", "forecast", "depth", "fen"];
+/// The columns that a table leaves out if it is too wide: numbers that the id repeats, and the depth.
+const SPARE_COLUMNS: &[&str] = &["white", "black", "depth"];
 
 /// Writes starts or evaluated starts in any [`Format`].
 ///
@@ -109,7 +111,7 @@ impl Exporter {
         if has_beacons {
             columns.extend(BEACON_COLUMNS);
         }
-        let mut writer = RowWriter::new(out, self.format, &columns)?;
+        let mut writer = RowWriter::new(out, self.format, &columns)?.sparing(SPARE_COLUMNS);
         for entry in entries {
             let mut cells = vec![entry.round.into()];
             cells.extend(fitted.unevaluated_cells(&entry.start));
@@ -154,7 +156,8 @@ impl Exporter {
         }
         let mut starts = starts.peekable();
         let fitted = self.fitted_to(starts.peek(), 0);
-        let mut writer = RowWriter::new(out, self.format, &fitted.unevaluated_columns())?;
+        let mut writer =
+            RowWriter::new(out, self.format, &fitted.unevaluated_columns())?.sparing(SPARE_COLUMNS);
         for start in starts {
             writer.write(&fitted.unevaluated_cells(&start))?;
         }
@@ -181,7 +184,8 @@ impl Exporter {
             }
             _ => self.fitted_to(None, 0),
         };
-        let mut writer = RowWriter::with_owned_names(out, self.format, fitted.evaluated_columns())?;
+        let mut writer = RowWriter::with_owned_names(out, self.format, fitted.evaluated_columns())?
+            .sparing(SPARE_COLUMNS);
         for row in rows {
             writer.write(&fitted.evaluated_cells(&row?))?;
         }
@@ -375,23 +379,23 @@ impl Exporter {
             Some(centipawns) => format!("±{:.2}", centipawns / 100.0),
             None => "unknown".to_owned(),
         };
-        let wdl = evaluation.wdl().map(|wdl| {
-            let per_mille = [wdl.win, wdl.draw, wdl.loss];
-            in_percent(per_mille.map(|share| f64::from(share) / 1000.0))
-        });
         let forecast =
             row.forecast.map(|shares| in_percent([shares.white, shares.draw, shares.black]));
-        let is_estimate = evaluation.is_estimate();
+        let value = match evaluation.value() {
+            Some(value) => pawns_or_estimate(value, evaluation.is_estimate()),
+            None => evaluation.score().to_string(),
+        };
+        // Back ranks or an opening say in less room what the FEN would.
+        let needs_fen = row.start.ranks().is_none() && row.start.opening().is_none();
         vec![
             id,
-            evaluation.value().map(|value| pawns_or_estimate(value, is_estimate)).into(),
+            pieces_beside_id(&row.start).into(),
+            value.into(),
             error.into(),
             row.chance.map(|chance| format!("{:.0}%", 100.0 * chance)).into(),
-            if_searched(row, evaluation.score().to_string().into()),
-            if_searched(row, evaluation.depth().into()),
-            wdl.into(),
             forecast.into(),
-            row.start.fen(self.castling).into(),
+            if_searched(row, evaluation.depth().into()),
+            needs_fen.then(|| row.start.fen(self.castling)).into(),
         ]
     }
 
@@ -405,6 +409,17 @@ impl Exporter {
             None => Cell::Absent,
         }
     }
+}
+
+/// Returns a start's back ranks, unless its id already spells them.
+fn pieces_beside_id(start: &Start) -> Option<String> {
+    let (white, black) = start.ranks()?;
+    let white = white.to_string();
+    if start.id().starts_with(&white) {
+        return None;
+    }
+    let black = black.to_string();
+    Some(if white == black { white } else { format!("{white}/{}", black.to_lowercase()) })
 }
 
 /// Returns the cells of [`EVALUATION_COLUMNS`].

@@ -32,6 +32,7 @@
 //! # Ok::<_, Box<dyn std::error::Error>>(())
 //! ```
 
+mod aligned_table;
 #[cfg(feature = "cli")]
 mod append;
 mod backup;

@@ -8,14 +8,11 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::Format;
+use super::aligned_table::AlignedTable;
 use crate::text::one_line;
 
 /// Spreadsheets run a cell as a formula if it begins with one of these characters.
 pub(super) const FORMULA_PREFIXES: [char; 4] = ['=', '+', '-', '@'];
-/// A table holds back this many rows, to make its columns wide enough for them.
-const MEASURED_ROWS: usize = 1000;
-/// The number of spaces between the columns of a table.
-const COLUMN_GAP: usize = 2;
 
 /// One value in a row.
 #[derive(Debug, Clone, Serialize)]
@@ -126,10 +123,21 @@ impl<W: Write> RowWriter<W> {
         Ok(RowWriter { columns, sink })
     }
 
+    /// Names the columns that a table leaves out, in this order, for as long as it is too wide.
+    /// The other formats keep them.
+    pub(crate) fn sparing(mut self, columns: &[&str]) -> RowWriter<W> {
+        if let RowSink::Table { table, .. } = &mut self.sink {
+            table.spare(columns);
+        }
+        self
+    }
+
     /// Writes one row, whose cells are in the order of the columns.
     pub(crate) fn write(&mut self, cells: &[Cell]) -> io::Result<()> {
         match &mut self.sink {
-            RowSink::Table { out, table } => table.add_row(out, cells),
+            RowSink::Table { out, table } => {
+                table.add_row(out, cells.iter().map(Cell::to_string).collect())
+            }
             RowSink::Csv(csv) => {
                 csv.write_record(cells.iter().map(csv_text)).map_err(csv_to_io_error)
             }
@@ -204,58 +212,6 @@ pub(super) fn unescape_formulas(text: &str) -> String {
     parts
         .map(|part| part.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(part))
         .join(";")
-}
-
-/// A table with aligned columns. The first rows set the widths, and a later row that does not fit
-/// widens its column from there on.
-struct AlignedTable {
-    /// The rows that have not been written yet.
-    pending: Vec<Vec<String>>,
-    /// The width of each column, once the first rows have been measured.
-    widths: Option<Vec<usize>>,
-}
-
-impl AlignedTable {
-    fn new(heading: &[String]) -> AlignedTable {
-        let pending = if heading.is_empty() { Vec::new() } else { vec![heading.to_vec()] };
-        AlignedTable { pending, widths: None }
-    }
-
-    fn add_row(&mut self, out: &mut dyn Write, cells: &[Cell]) -> io::Result<()> {
-        self.pending.push(cells.iter().map(Cell::to_string).collect());
-        if self.widths.is_some() || self.pending.len() > MEASURED_ROWS {
-            self.flush(out)?;
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let widths = self.widths.get_or_insert_with(|| column_widths(&self.pending));
-        let mut line = String::new();
-        for row in self.pending.drain(..) {
-            line.clear();
-            for (cell, width) in row.iter().zip(widths.iter_mut()) {
-                let length = cell.chars().count();
-                *width = length.max(*width);
-                line.push_str(cell);
-                line.extend(std::iter::repeat_n(' ', *width - length + COLUMN_GAP));
-            }
-            writeln!(out, "{}", line.trim_end())?;
-        }
-        Ok(())
-    }
-}
-
-/// Returns the number of characters in the longest cell of each column.
-fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let mut widths = vec![0; columns];
-    for row in rows {
-        for (cell, width) in row.iter().zip(&mut widths) {
-            *width = cell.chars().count().max(*width);
-        }
-    }
-    widths
 }
 
 #[cfg(test)]

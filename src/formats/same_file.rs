@@ -9,9 +9,9 @@ const MAX_LINKS: usize = 40;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[cfg(feature = "cli")]
 pub(crate) enum FileId {
-    /// The device and inode of a file that exists, which all its hard links share.
+    /// The disk and the number of a file that exists, which all its hard links share.
     Inode([u64; 2]),
-    /// The real path of a file that is yet to be made, or of any file on a system without inodes.
+    /// The real path of a file that is yet to be made, or of one that has no number.
     Path(PathBuf),
 }
 
@@ -25,9 +25,12 @@ impl FileId {
             if !metadata.is_file() {
                 return None;
             }
-            if let Some(inode) = crate::platform::file_id(&metadata) {
+            if let Some(inode) = crate::platform::file_id(&path) {
                 return Some(FileId::Inode(inode));
             }
+        }
+        if crate::platform::IGNORES_CASE {
+            return Some(FileId::Path(path.to_string_lossy().to_lowercase().into()));
         }
         Some(FileId::Path(path))
     }

@@ -70,16 +70,7 @@ fn is_classical(start: &Start) -> bool {
 }
 
 fn has_undefended_pawn(start: &Start) -> bool {
-    let position = start.position();
-    let board = position.board();
-    for side in Color::ALL {
-        for pawn in board.by_piece(side.pawn()) {
-            if board.attacks_to(pawn, side, board.occupied()).is_empty() {
-                return true;
-            }
-        }
-    }
-    false
+    start.undefended_pawns().any()
 }
 
 #[cfg(test)]

@@ -29,6 +29,7 @@
 mod back_rank;
 mod error;
 mod exclusion;
+mod features;
 pub(crate) mod fen;
 mod filter;
 mod fingerprint;
@@ -46,6 +47,7 @@ mod starts;
 
 pub use back_rank::{BackRank, Symmetry};
 pub use error::StartError;
+pub use features::CastlingSquares;
 pub use fen::Castling;
 pub use filter::Filter;
 pub(crate) use key::PositionKey;

@@ -16,7 +16,7 @@ const NUMBER_COUNT: u64 = BackRank::CHESS960 as u64;
 impl FromStr for Start {
     type Err = StartError;
 
-    /// Reads `518`, `518/534`, `RNBQKBNR`, `RNBQKBNR/rnbkqbnr` or a FEN. A final `-` after numbers
+    /// Reads `518`, `SP518`, `#518`, `518/534`, `RNBQKBNR`, `RNBQKBNR/rnbkqbnr` or a FEN. A final `-` after numbers
     /// or ranks removes the castling rights.
     fn from_str(text: &str) -> Result<Start, StartError> {
         let text = text.trim();
@@ -36,13 +36,22 @@ impl FromStr for Start {
 /// Reads one side's back rank from a number or from eight letters. If `side` is neither, the error
 /// quotes `whole_text`.
 fn parse_side(side: &str, whole_text: &str) -> Result<BackRank, StartError> {
-    if let Ok(number) = side.parse::<u64>() {
+    if let Some(number) = parse_number(side) {
         Ok(BackRank::from_number((number % NUMBER_COUNT) as u16))
     } else if side.len() == 8 && side.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         side.parse()
     } else {
         Err(StartError::Unrecognised(excerpt(whole_text)))
     }
+}
+
+/// Reads a number as organisers write it: bare, or after `SP` for "starting position" or `#`.
+fn parse_number(text: &str) -> Option<u64> {
+    let mut digits = text.trim();
+    if digits.get(..2).is_some_and(|prefix| prefix.eq_ignore_ascii_case("sp")) {
+        digits = digits[2..].trim_start_matches([' ', '-']);
+    }
+    digits.strip_prefix('#').unwrap_or(digits).trim_start().parse().ok()
 }
 
 impl Start {
@@ -58,7 +67,7 @@ impl Start {
     /// Returns a note for the user if `text` has a number that is read as its remainder by 960.
     pub(crate) fn wrapped_number_note(text: &str) -> Option<String> {
         let sides = text.trim().trim_end_matches('-').splitn(2, '/');
-        let mut numbers = sides.filter_map(|side| side.trim().parse::<u64>().ok());
+        let mut numbers = sides.filter_map(parse_number);
         let number = numbers.find(|&number| number >= NUMBER_COUNT)?;
         let remainder = number % NUMBER_COUNT;
         Some(format!(
@@ -105,7 +114,10 @@ mod tests {
         for text in ["RNBQKBNR/rnbkqbnr", " 518 / 534 ", "1478/534", fen] {
             assert_eq!(start(text).id(), "518/534");
         }
-        assert_eq!(start("rnbqkbnr").id(), "518");
+        for text in ["rnbqkbnr", "SP518", "sp 518", "SP-518", "#518", "SP #518"] {
+            assert_eq!(start(text).id(), "518");
+        }
+        assert_eq!(start("SP518/SP534").id(), "518/534");
         assert_eq!(start("518-").id(), "RNBQKBNR/rnbqkbnr-");
     }
 

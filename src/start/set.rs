@@ -20,8 +20,10 @@ use super::starts::Starts;
 pub enum Set {
     /// The 960 starts in which Black mirrors White
     #[default]
+    #[cfg_attr(feature = "cli", value(aliases = ["freestyle", "960", "frc", "fischer-random", "fischerandom"]))]
     Chess960,
     /// Any two Chess960 ranks: 921,600 starts
+    #[cfg_attr(feature = "cli", value(alias = "double"))]
     Dfrc,
     /// Any two ranks with kings and rooks on their classical squares: 324 starts
     Chess324,

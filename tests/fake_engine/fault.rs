@@ -83,6 +83,10 @@ fn hang(out: &mut impl Write) -> io::Result<()> {
 /// Starts a child that keeps the engine's pipes open, and ignores SIGTERM and SIGHUP.
 fn start_stubborn_child(log: &mut Log) -> io::Result<()> {
     let script = format!("trap '' TERM HUP; exec sleep {HANG_SECONDS}");
-    let child = Command::new("sh").args(["-c", &script]).spawn()?;
+    let child = if cfg!(windows) {
+        Command::new(std::env::current_exe()?).arg(format!("idle:{HANG_SECONDS}")).spawn()?
+    } else {
+        Command::new("sh").args(["-c", &script]).spawn()?
+    };
     log.write(&format!("pid {}", child.id()))
 }

@@ -21,6 +21,7 @@
 //! - `load:MS` takes this long over `ucinewgame` before the first search, and again over the first
 //!   search.
 //! - `sleep:MS` takes this long over each search.
+//! - `idle:SECONDS` only sleeps and exits, as the child of an engine that has a fault.
 //! - `stop:yes` waits for `stop` in a search of a billion nodes, as a real engine would.
 //!   `stop:always` waits for it in every search.
 //! - `luck:yes` chooses moves at random, so that games do not repeat.

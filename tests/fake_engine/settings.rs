@@ -39,6 +39,10 @@ impl Settings {
                 "net" => settings.network = Some(value.to_owned()),
                 "load" => settings.load_time = parse_milliseconds(value),
                 "sleep" => settings.search_time = parse_milliseconds(value),
+                "idle" => {
+                    std::thread::sleep(1000 * parse_milliseconds(value));
+                    std::process::exit(0);
+                }
                 "stop" => settings.stop = value.to_owned(),
                 "luck" => settings.plays_randomly = value == "yes",
                 "name" => settings.name = Some(value.to_owned()),

@@ -1,6 +1,7 @@
 //! Tests of when two engines count as the same. An engine's identity is its program, its options
 //! and every file that it reads.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 use std::thread;
 

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::support::{Sandbox, assert_contains, movetexts, tag_values};
+use crate::support::{Sandbox, assert_contains, movetexts, tag_values, tool_path};
 
 const ENGINES: &str = "-engine cmd=FAKE name=A nodes=1000 -engine cmd=FAKE name=B nodes=3000 \
                        -each proto=uci tc=inf";
@@ -13,7 +13,7 @@ const ENGINES: &str = "-engine cmd=FAKE name=A nodes=1000 -engine cmd=FAKE name=
 fn sandbox_for_real_lines() -> Sandbox {
     let sandbox = Sandbox::new();
     for name in ["new", "old", "third"] {
-        sandbox.install_stockfish(name);
+        sandbox.install_program(tool_path("stockfish"), name);
     }
     let openings = "abcdefgh".chars().cartesian_product("abcdefgh".chars());
     let games = openings.map(|(white, black)| format!("1. {white}3 {black}6 *\n\n"));

@@ -50,7 +50,7 @@ const COLUMNS: &[&str] = &[
     "starts",
 ];
 const TABLE_COLUMNS: &[&str] =
-    &["method", "reachable", "uniform", "least likely", "most likely", "total variation", "throws"];
+    &["method", "reachable", "fair", "least likely", "most likely", "bias", "throws"];
 
 /// At most this many starts are named as examples of each probability.
 const MAX_EXAMPLES: usize = 6;
@@ -86,7 +86,12 @@ pub(super) fn run(args: &AuditArgs) -> anyhow::Result<()> {
     } else if let [only] = &audits[..] {
         destination.write(&mut |out| only.write_explanation(out))
     } else {
-        destination.write_rows(TABLE_COLUMNS, audits.iter().map(MethodAudit::table_cells))
+        destination.write_rows(TABLE_COLUMNS, audits.iter().map(MethodAudit::table_cells))?;
+        note!(
+            "Key: bias: the share of draws that would have to change to make the method fair (its \
+             total variation). throws: the mean number for one start."
+        );
+        Ok(())
     }
 }
 

@@ -73,6 +73,10 @@ async fn check(spec: &EngineSpec, flags: &DestinationFlags) -> anyhow::Result<()
         note!("warning: {warning}");
     }
     let mut rows = Vec::new();
+    let is_table = destination.format == Format::Table;
+    if is_table {
+        note!("{}", report.engine);
+    }
     for check in report.checks {
         let passed: Cell = match destination.format {
             Format::Table if check.passed => "yes".into(),
@@ -80,7 +84,7 @@ async fn check(spec: &EngineSpec, flags: &DestinationFlags) -> anyhow::Result<()
             _ => check.passed.into(),
         };
         rows.push(vec![
-            report.engine.clone().into(),
+            (!is_table).then(|| report.engine.clone()).into(),
             check.name.into(),
             passed,
             check.detail.into(),

@@ -31,9 +31,9 @@ pub(crate) struct GamesArgs {
     pgn_style: PgnFlags,
 }
 
-pub(super) const GAME_FORMATS: &[Format] =
+pub(crate) const GAME_FORMATS: &[Format] =
     &[Format::Pgn, Format::Table, Format::Csv, Format::Json, Format::Jsonl];
-pub(super) const POSITION_FORMATS: &[Format] =
+pub(crate) const POSITION_FORMATS: &[Format] =
     &[Format::Table, Format::Csv, Format::Json, Format::Jsonl, Format::Epd];
 
 impl GamesArgs {

@@ -3,7 +3,7 @@
 //! A command has a struct of arguments, whose `list_files` names its inputs and outputs for the
 //! path check, and a function `run`. `search_session` has the steps that several commands share to
 //! start and end their engines, and `book_output` those to write their starts. `backup` keeps what
-//! an output would replace, and `format_help` fits the help of `--format` to each command.
+//! an output would replace.
 
 mod audit;
 mod backup;
@@ -15,16 +15,15 @@ mod completions;
 mod draw;
 mod engines;
 mod eval;
-mod format_help;
-mod games;
+pub(super) mod games;
 mod handout;
-mod judge;
+pub(super) mod judge;
 mod list;
 mod man;
 mod merge;
 mod play_match;
 mod report;
-mod results;
+pub(super) mod results;
 mod runs;
 mod search_session;
 mod select;
@@ -33,8 +32,6 @@ mod slurm;
 mod tablebase;
 pub(super) mod uci;
 
-pub(super) use format_help::hide_refused_formats;
-
 use super::interrupt::interruptible;
 use super::path_check::CommandFiles;
 
@@ -42,6 +39,7 @@ use super::path_check::CommandFiles;
 pub(super) enum Command {
     List(list::ListArgs),
     Show(show::ShowArgs),
+    #[command(alias = "evaluate")]
     Eval(eval::EvalArgs),
     Select(select::SelectArgs),
     Book(book::BookArgs),

@@ -28,6 +28,7 @@ use crate::text::counted;
 /// --armageddon those with even chances. It shows all starts if there are no such starts, or if they
 /// come from a file or from --match. `fractal960 handout` writes the page for players.
 #[derive(Debug, clap::Args)]
+#[command(mut_args(hide_if_for_searching))]
 #[command(after_help = "Examples:\n  \
         fractal960 report --atlas --set antisym --band 0.30..0.50 --rules extreme -o \
         report.html\n  \
@@ -61,6 +62,12 @@ pub(crate) struct ReportArgs {
     source: SourceFlags,
     #[command(flatten)]
     rules: RuleFlags,
+}
+
+/// Hides the shared flags that matter only to a search, since a report starts none.
+fn hide_if_for_searching(flag: clap::Arg) -> clap::Arg {
+    let is_for_searching = ["jobs", "timeout", "pilot"].contains(&flag.get_id().as_str());
+    flag.hide(is_for_searching)
 }
 
 impl ReportArgs {

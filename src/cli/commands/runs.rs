@@ -1,5 +1,6 @@
 //! `runs`: lists what a store holds.
 
+use std::io::{self, Write};
 use std::time::SystemTime;
 
 use itertools::Itertools;
@@ -7,7 +8,8 @@ use itertools::Itertools;
 use crate::cli::flags::{DestinationFlags, ROW_FORMATS, StoreFlag};
 use crate::cli::path_check::CommandFiles;
 use crate::cli::render::standings::points_line;
-use crate::formats::Cell;
+use crate::cli::render::write_table;
+use crate::formats::{Cell, Format};
 use crate::play::{MatchListing, MatchRecord, Player};
 use crate::store::{Run, Store};
 
@@ -32,6 +34,7 @@ const COLUMNS: &[&str] = &[
     "kind", "id", "engine", "build", "options", "limit", "starts", "games", "nodes", "date",
     "result", "settings",
 ];
+const LONG_COLUMNS: [&str; 3] = ["options", "result", "settings"];
 
 impl RunsArgs {
     pub(super) fn list_files(&self, files: &mut CommandFiles) {
@@ -52,7 +55,38 @@ pub(super) fn run(args: &RunsArgs) -> anyhow::Result<()> {
     for listing in MatchRecord::list(&store)? {
         rows.push(match_cells(&store, &listing)?);
     }
-    destination.write_rows(COLUMNS, rows)
+    if destination.format != Format::Table {
+        return destination.write_rows(COLUMNS, rows);
+    }
+    if rows.is_empty() {
+        note!("The store holds nothing yet. `eval`, `select` and `match` add to it.");
+    }
+    destination.write(&mut |out| write_text(out, &rows))
+}
+
+/// Writes a table without the long columns, and then a line with those for each row that has any.
+fn write_text(out: &mut dyn Write, rows: &[Vec<Cell>]) -> io::Result<()> {
+    let mut short_rows = Vec::new();
+    let mut details = Vec::new();
+    for row in rows {
+        let mut cells = row.clone();
+        let mut long_texts = Vec::new();
+        for (column, cell) in COLUMNS.iter().zip(&mut cells) {
+            if LONG_COLUMNS.contains(column) {
+                long_texts.push(std::mem::replace(cell, Cell::Null).to_string());
+            }
+        }
+        long_texts.retain(|text| !text.is_empty());
+        if !long_texts.is_empty() {
+            details.push(format!("{}: {}", row[..2].iter().join(" "), long_texts.join("; ")));
+        }
+        short_rows.push(cells);
+    }
+    write_table(out, COLUMNS, &["nodes", "build", "date"], short_rows)?;
+    if !details.is_empty() {
+        writeln!(out, "\n{}", details.join("\n"))?;
+    }
+    Ok(())
 }
 
 fn run_cells(store: &Store, run: &Run) -> anyhow::Result<Vec<Cell>> {

@@ -12,22 +12,22 @@ use crate::cli::path_check::CommandFiles;
 use crate::cli::render::provenance::{
     announce_estimates, announce_lines, announce_run, warn_of_scale,
 };
+use crate::cli::render::start_facts::{MAX_LINE_PLIES, evaluation_facts, start_facts};
 use crate::cli::render::{Destination, write_rows};
 use crate::evaluate::{ChosenRun, Origin, Results, Source, SourceError};
-use crate::forecast::Model;
 use crate::formats::Format;
-use crate::record::{Line, Row};
-use crate::start::{BackRank, Castling, Start, Starts};
+use crate::platform::shell_word;
+use crate::record::Line;
+use crate::start::{Start, Starts};
 use crate::store::Run;
-use crate::text::pawns_or_estimate;
 
-/// Show one start: diagram, number, FEN, symmetry, known evaluation and forecast
+/// Show one start: diagram, castling, undefended pawns, value and forecast
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  \
         fractal960 show 518/534\n  \
         fractal960 show RNKBBQNR/rnqbbknr --no-castling -o start.svg")]
 pub(crate) struct ShowArgs {
-    /// 518, 518/534 (White/Black), RNBQKBNR, RNBQKBNR/rnbkqbnr or a FEN
+    /// 518, SP518, 518/534 (White/Black), RNBQKBNR, RNBQKBNR/rnbkqbnr or a FEN
     #[arg(required = true, value_name = "START")]
     words: Vec<String>,
     /// Remove the castling rights
@@ -53,12 +53,6 @@ pub(crate) struct ShowArgs {
     output: OutputFlags,
 }
 
-/// A line of best play is cut off after this many plies.
-const MAX_LINE_PLIES: usize = 10;
-
-/// A label and its text, which make one line under the diagram.
-type Fact = (&'static str, String);
-
 /// The stored evaluation of the start, and the run that it comes from.
 struct KnownEvaluation {
     run: ChosenRun,
@@ -82,8 +76,9 @@ pub(super) async fn run(args: &ShowArgs) -> anyhow::Result<()> {
     let is_searched = known.as_ref().is_some_and(|known| known.results.estimates() == 0);
     if !is_searched && let Some(count) = args.lines {
         bail!(
-            "no first moves of this start are known; try: fractal960 eval --start '{start}' \
-             --lines {count}"
+            "no first moves of this start are known; try: fractal960 eval --start {} \
+             --lines {count}",
+            shell_word(&start.to_string())
         );
     }
 
@@ -162,7 +157,13 @@ fn write_text(
             facts.push(("From", run.to_string()));
         }
     } else {
-        facts.push(("Value", format!("not known yet; try: fractal960 eval --start '{start}'")));
+        facts.push((
+            "Value",
+            format!(
+                "not known yet; try: fractal960 eval --start {}",
+                shell_word(&start.to_string())
+            ),
+        ));
     }
     destination.write(&mut |out| {
         writeln!(out, "{}\n", start.diagram())?;
@@ -186,67 +187,6 @@ fn write_first_moves(out: &mut dyn Write, start: &Start, lines: &[Line]) -> io::
             line.in_san(start, MAX_LINE_PLIES).into(),
         ]
     });
-    write_rows(out, Format::Table, &["move", "score", "depth", "line"], rows)
-}
-
-fn start_facts(start: &Start, castling: Castling) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    if let Some((white, black)) = start.ranks() {
-        facts.push(("Start", start.id()));
-        facts.push(("White", describe_rank(white)));
-        facts.push(("Black", describe_rank(black)));
-    } else {
-        facts.push(("To move", start.turn().fold_wb("White", "Black").into()));
-    }
-    facts.push(("FEN", start.fen(castling)));
-    facts.push(("Analyse", start.lichess_url()));
-    facts
-}
-
-fn describe_rank(rank: BackRank) -> String {
-    let number = match rank.number() {
-        Some(number) => format!("number {number}"),
-        None => "not a Chess960 rank".into(),
-    };
-    let symmetry = match rank.symmetry() {
-        Some(symmetry) => format!("{symmetry} symmetry"),
-        None => "no symmetry".into(),
-    };
-    let harmony = if rank.is_harmonious() { ", harmonious" } else { "" };
-    format!("{rank}, {number}, {symmetry}{harmony}")
-}
-
-fn evaluation_facts(row: &Row, model: &Model) -> Vec<Fact> {
-    let mut value = match row.evaluation.value() {
-        Some(centipawns) => pawns_or_estimate(centipawns, row.evaluation.is_estimate()),
-        None => row.evaluation.score().to_string(),
-    };
-    if let Some(error) = row.error {
-        value += &format!(" ± {:.2}", error / 100.0);
-    }
-    if row.evaluation.is_estimate() {
-        value += ", estimated and not searched";
-    }
-    let players = model.players();
-    let forecast = match row.forecast {
-        Some(forecast) if model.is_armageddon() => {
-            format!("{forecast} between {players}, if a draw wins for Black")
-        }
-        Some(forecast) => format!("{forecast} between {players}"),
-        None => format!("none; the model for {players} does not reach this start"),
-    };
-
-    let mut facts = vec![("Value", value), ("Forecast", forecast)];
-    if let Some(wdl) = row.evaluation.wdl() {
-        let [white, draw, black] =
-            [wdl.win, wdl.draw, wdl.loss].map(|thousandths| f64::from(thousandths) / 10.0);
-        let chances =
-            format!("White {white}%, draw {draw}%, Black {black}% by the engine's own estimate");
-        facts.push(("Chances", chances));
-    }
-    let line = row.line_in_san(MAX_LINE_PLIES);
-    if !line.is_empty() {
-        facts.push(("Line", line));
-    }
-    facts
+    write_rows(out, Format::Table, &["move", "score", "depth", "line"], rows)?;
+    writeln!(out, "Scores are in pawns for White, from a search of all these moves together.")
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::typed_start::parse_start;
+use super::typed_start::parse_starts;
 use crate::cli::exit::usage_error;
 use crate::cli::path_check::CommandFiles;
 use crate::formats::{ReadError, ReadOptions, StartFile};
@@ -11,7 +11,7 @@ use crate::text::counted;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct ExcludeFlag {
-    /// Leave out this start, or the starts in this file or of its games; may be repeated
+    /// Leave out these starts, such as 518,534, or those in this file or of its games; may be repeated
     #[arg(long, value_name = "FILE|START")]
     exclude: Vec<PathBuf>,
 }
@@ -73,8 +73,8 @@ fn starts_named_by(
     let text = value.to_string_lossy();
     // A folder may be named after a start, for example to keep the games from that start.
     if !value.exists() || value.is_dir() {
-        return match parse_start(&text, no_castling) {
-            Ok(start) => Ok(Starts::from_iter([start])),
+        return match parse_starts(&text, no_castling) {
+            Ok(starts) => Ok(Starts::from_iter(starts)),
             Err(why) => Err(usage_error(format!("--exclude {text} is not a file, and {why}"))),
         };
     }

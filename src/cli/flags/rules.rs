@@ -6,7 +6,7 @@ use crate::rules::{RuleSet, Rules, Stalemate};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct RuleFlags {
-    /// The rules by which games end [default: standard, but extreme for `tablebase`]
+    /// The rules by which games end [default: standard]
     #[arg(long, value_name = "RULES", ignore_case = true)]
     rules: Option<RuleSet>,
     /// Who wins by stalemate under the Extreme rules [default: stronger]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::limit::{Limit, MAX_WAIT, parse_count, parse_depth};
+use crate::limit::{Limit, MAX_WAIT, parse_count, parse_depth, parse_milliseconds};
 use crate::text::excerpt;
 
 #[derive(Debug, clap::Args)]
@@ -13,8 +13,8 @@ pub(crate) struct LimitFlags {
     /// Depth of each search, in plies
     #[arg(long, value_name = "D", value_parser = parse_depth)]
     depth: Option<u32>,
-    /// Milliseconds for each search
-    #[arg(long, value_name = "MS", value_parser = parse_count::<u64>)]
+    /// The time for each search: milliseconds, or with a unit as in 1.5s
+    #[arg(long, value_name = "TIME", value_parser = parse_milliseconds)]
     movetime: Option<u64>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct SearchFlags {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {
-    if let Ok(seconds) = text.trim().parse()
+    if let Ok(seconds) = text.trim().trim_end_matches('s').parse()
         && let Ok(duration) = Duration::try_from_secs_f64(seconds)
         && !duration.is_zero()
         && duration <= MAX_WAIT

@@ -11,7 +11,7 @@ use shakmaty::File;
 use itertools::Itertools;
 
 use super::exclude::ExcludeFlag;
-use super::typed_start::parse_start;
+use super::typed_start::parse_starts;
 use crate::cli::path_check::{CommandFiles, Overwrite};
 use crate::draw::Lot;
 use crate::evaluate::Source;
@@ -36,7 +36,7 @@ pub(crate) struct StartFlags {
     /// Report the rows of --from that cannot be used, and go on without them
     #[arg(long, requires = "from", conflicts_with_all = ["set", "start"])]
     skip_invalid: bool,
-    /// One start, such as 518, 518/534, RNBQKBNR or a FEN; may be repeated
+    /// A start, such as 518, 518/534, RNBQKBNR or a FEN, or several with commas; may be repeated
     #[arg(long, value_name = "START")]
     start: Vec<String>,
     #[command(flatten)]
@@ -239,7 +239,12 @@ impl StartFlags {
                 Ok(file.starts)
             }
             None if self.start.is_empty() => Ok(self.set.unwrap_or_default().starts()),
-            None => self.start.iter().map(|text| parse_start(text, self.no_castling)).collect(),
+            None => self
+                .start
+                .iter()
+                .map(|text| parse_starts(text, self.no_castling))
+                .flatten_ok()
+                .collect(),
         }
     }
 
@@ -261,7 +266,7 @@ impl StartFlags {
     pub(crate) fn check_not_empty(&self, starts: &Starts) -> anyhow::Result<()> {
         anyhow::ensure!(
             !starts.is_empty(),
-            "no start of {} passes the filters; drop a filter, or try --set dfrc",
+            "no start of {} is left after the filters and --exclude; drop one of them",
             self.name()
         );
         Ok(())

@@ -25,7 +25,23 @@ pub(crate) fn write_rows(
     columns: &[&str],
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> io::Result<()> {
-    let mut writer = RowWriter::new(out, format, columns)?;
+    write_all(RowWriter::new(out, format, columns)?, &mut rows.into_iter())
+}
+
+/// Writes rows as a table, without as many of the `spare` columns as would make it too wide.
+pub(crate) fn write_table(
+    out: &mut dyn Write,
+    columns: &[&str],
+    spare: &[&str],
+    rows: impl IntoIterator<Item = Vec<Cell>>,
+) -> io::Result<()> {
+    write_all(RowWriter::new(out, Format::Table, columns)?.sparing(spare), &mut rows.into_iter())
+}
+
+fn write_all(
+    mut writer: RowWriter<&mut dyn Write>,
+    rows: &mut dyn Iterator<Item = Vec<Cell>>,
+) -> io::Result<()> {
     for cells in rows {
         writer.write(&cells)?;
     }
@@ -81,6 +97,9 @@ impl Destination {
         let starts = results.starts();
         let exporter = self.exporter(&starts, results.line_count());
         self.write(&mut |out| exporter.write_rows(out, results.rows()))?;
+        if self.format == Format::Table && !results.is_empty() {
+            note!("{}", key_to_evaluations(results));
+        }
         self.warn_of_book_name(&starts);
         Ok(())
     }
@@ -110,4 +129,19 @@ impl Destination {
             note!("warning: {name}: {warning}");
         }
     }
+}
+
+/// Says what the columns of a table of evaluations mean.
+fn key_to_evaluations(results: &Results) -> String {
+    let first_row = results.rows().next().and_then(Result::ok);
+    let chance = if first_row.is_some_and(|row| row.chance.is_some()) {
+        " chance: that a deeper search would select the start too."
+    } else {
+        ""
+    };
+    format!(
+        "Key: value ± error: White's lead in pawns.{chance} forecast: White wins/draws/Black wins, \
+         between {}. --format csv has more.",
+        results.model().players()
+    )
 }

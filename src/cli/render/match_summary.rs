@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::ratings::{describe_elo, write_crosstable, write_pairing, write_sprt};
+use super::ratings::{KEY_TO_PAIRINGS, describe_elo, write_crosstable, write_pairing, write_sprt};
 use super::standings::{points_line, write_standings};
-use super::{SHARE_DECIMALS, write_rows};
+use super::{SHARE_DECIMALS, write_rows, write_table};
 use crate::formats::{Cell, Format};
 use crate::play::{EngineSummary, Summary};
 use crate::stats::{ColourSummary, Evidence, StartSummary};
@@ -106,11 +106,19 @@ fn write_text(out: &mut dyn Write, summary: &Summary, by_start: bool) -> io::Res
     }
     write_endings(out, summary)?;
     writeln!(out, "Intervals are 95%, and count each distinct game once.")?;
+    if !summary.pairings.is_empty() {
+        writeln!(out, "{KEY_TO_PAIRINGS}")?;
+    }
 
     let starts = &summary.by_start;
     if by_start || starts.len() <= MAX_STARTS_SHOWN {
         writeln!(out)?;
-        write_rows(out, Format::Table, START_TABLE_COLUMNS, starts.iter().map(start_table_cells))
+        write_table(
+            out,
+            START_TABLE_COLUMNS,
+            &["decisive", "distinct"],
+            starts.iter().map(start_table_cells),
+        )
     } else {
         writeln!(out, "--by-start adds a table of the {}.", counted(starts.len(), "start"))
     }
@@ -211,7 +219,7 @@ fn write_speeds(out: &mut dyn Write, engines: &[EngineSummary]) -> io::Result<()
             speed,
         ]);
     }
-    write_rows(out, Format::Table, SPEED_COLUMNS, rows)?;
+    write_table(out, SPEED_COLUMNS, &["seldepth", "ms a move"], rows)?;
     writeln!(out)
 }
 

@@ -16,7 +16,8 @@ pub(super) mod provenance;
 pub(super) mod ratings;
 pub(super) mod selection;
 pub(super) mod standings;
+pub(super) mod start_facts;
 mod stderr;
 
-pub(super) use destination::{Destination, SHARE_DECIMALS, write_rows, write_to};
+pub(super) use destination::{Destination, SHARE_DECIMALS, write_rows, write_table, write_to};
 pub(super) use stderr::print_note;

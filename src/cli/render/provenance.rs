@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::evaluate::{ChosenRun, Results};
+use crate::forecast::is_newer_stockfish;
 use crate::text::{counted, grouped};
 
 /// At most this many of the runs that were not chosen are named.
@@ -90,5 +91,16 @@ pub(crate) fn announce_lines(results: &Results) -> anyhow::Result<()> {
 pub(crate) fn warn_of_scale(results: &Results) {
     if let Some(warning) = results.scale_warning() {
         note!("warning: {warning}");
+    }
+    note_newer_stockfish(&results.settings().engine.name);
+}
+
+/// Says that a later Stockfish does not give the values of the atlas.
+pub(crate) fn note_newer_stockfish(engine: &str) {
+    if is_newer_stockfish(engine) {
+        note!(
+            "note: the atlas and the forecasts come from Stockfish 15.1. Later versions value starts \
+             differently: Stockfish 19 gives the 960 about 0.08 less, so a band holds other starts"
+        );
     }
 }

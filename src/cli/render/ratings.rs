@@ -12,8 +12,13 @@ use crate::text::{counted, one_line};
 /// A crosstable of more players fits no screen.
 const MAX_CROSSTABLE_PLAYERS: usize = 24;
 
+/// Says what the figures of [`write_pairing`] mean.
+pub(crate) const KEY_TO_PAIRINGS: &str = "\
+    LOS is the chance that the first player is the stronger. The pentanomial counts\n\
+    its pairs of games with 0, ½, 1, 1½ and 2 points.";
+
 /// Returns a signed figure, with its error if that is known: `+12.30 ± 4.50`.
-pub(crate) fn with_error(figure: f64, error: Option<f64>) -> String {
+fn with_error(figure: f64, error: Option<f64>) -> String {
     // Adding zero turns -0 into 0.
     let figure = figure + 0.0;
     match error {

@@ -68,8 +68,7 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .kill_on_drop(true);
-        let group = ProcessGroup::for_command(command.as_std_mut()).map_err(cannot_run)?;
-        let mut child = command.spawn().map_err(cannot_run)?;
+        let (group, mut child) = ProcessGroup::spawn(&mut command).map_err(cannot_run)?;
 
         let no_pipes = || FaultKind::CannotRun("it has no pipes".into());
         let stdin = child.stdin.take().ok_or_else(no_pipes)?;

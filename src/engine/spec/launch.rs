@@ -5,6 +5,7 @@ use std::process::Command;
 
 use itertools::Itertools;
 
+use super::program_path::program_at;
 use super::{EngineSpec, locate_program};
 use crate::engine::EngineError;
 
@@ -27,11 +28,10 @@ impl EngineSpec {
 
     /// Looks for `command` in the engine's working folder, and then in the usual places.
     fn find_command(&self, command: &str) -> Option<PathBuf> {
-        if let Some(folder) = &self.dir {
-            let path = folder.join(command);
-            if path.is_file() {
-                return Some(path);
-            }
+        if let Some(folder) = &self.dir
+            && let Some(program) = program_at(&folder.join(command))
+        {
+            return Some(program);
         }
         locate_program(command)
     }

@@ -8,6 +8,7 @@ mod launch;
 mod profile;
 mod program_path;
 mod shared_settings;
+mod stockfish_download;
 mod syntax;
 
 pub use engine_spec::{EngineSpec, SpecError};

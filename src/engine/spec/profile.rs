@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::program_path::program_at;
 use super::{EngineSpec, SpecError};
 use crate::limit::Limit;
 use crate::text::read_small_file;
@@ -16,6 +17,8 @@ pub(crate) const BUILT_IN_PROFILES: [(&str, &str); 3] = [
     ("ethereal", include_str!("../../../engines/ethereal.toml")),
     ("fairy-stockfish", include_str!("../../../engines/fairy-stockfish.toml")),
 ];
+
+const BACKSLASH_ADVICE: &str = r"In double quotes a backslash begins an escape; write a Windows path in single quotes, as in 'C:\tools\new.exe'";
 
 /// The contents of a profile's TOML.
 #[derive(Deserialize)]
@@ -76,12 +79,20 @@ pub(super) fn spec_for_origin(origin: &str) -> Result<EngineSpec, SpecError> {
 /// `args` and `dir` start from the `folder` of that file.
 fn parse_profile(text: &str, origin: &str, folder: Option<&Path>) -> Result<EngineSpec, SpecError> {
     let invalid = |cause: String| SpecError(format!("the profile {origin} is not valid: {cause}"));
-    let profile: Profile = toml::from_str(text).map_err(|error| invalid(error.to_string()))?;
+    let profile: Profile = toml::from_str(text).map_err(|error| {
+        let is_about_backslash =
+            error.message().contains("escape") || error.message().contains("unicode");
+        invalid(if is_about_backslash {
+            format!("{error}{BACKSLASH_ADVICE}")
+        } else {
+            error.to_string()
+        })
+    })?;
     let commands = match profile.command {
         ProfileCommand::One(command) => vec![command],
         ProfileCommand::FirstOf(commands) => commands,
     };
-    Ok(EngineSpec {
+    let spec = EngineSpec {
         name: profile.name,
         dir: profile.dir.map(|dir| folder.unwrap_or(Path::new("")).join(dir)),
         env: profile.env,
@@ -95,18 +106,34 @@ fn parse_profile(text: &str, origin: &str, folder: Option<&Path>) -> Result<Engi
             profile.movetime.map(NonZeroU64::get),
         ),
         ..EngineSpec::new(origin)
-    })
+    };
+    match text_with_control_character(&spec) {
+        Some(text) => {
+            Err(invalid(format!("{text:?} holds a control character. {BACKSLASH_ADVICE}")))
+        }
+        None => Ok(spec),
+    }
+}
+
+/// Returns a path or value in which TOML has read `\t` or `\n`, as it does in `"C:\tools\new.exe"`.
+fn text_with_control_character(spec: &EngineSpec) -> Option<String> {
+    let folder = spec.dir.iter().map(|dir| dir.to_string_lossy().into_owned());
+    let values = spec.options.iter().map(|(_, value)| value);
+    // An argument or a variable may be a whole script, so only one with a drive letter counts.
+    let others =
+        spec.args.iter().chain(spec.env.values()).filter(|text| text.get(1..2) == Some(":"));
+    let mut texts = spec.commands.iter().chain(values).chain(others).cloned().chain(folder);
+    texts.find(|text| text.contains(char::is_control))
 }
 
 /// Returns the absolute path of the file `name` in the profile's `folder`. If there is no such
 /// file, returns `name` unchanged.
 fn resolve_file(name: String, folder: Option<&Path>) -> String {
     let Some(folder) = folder else { return name };
-    let path = folder.join(&name);
-    if !path.is_file() {
-        return name;
+    match program_at(&folder.join(&name)) {
+        Some(path) => path.to_string_lossy().into_owned(),
+        None => name,
     }
-    std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 fn options_as_text(table: toml::Table) -> Result<Vec<(String, String)>, String> {

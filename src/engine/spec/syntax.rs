@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::profile::spec_for_origin;
 use super::{EngineSpec, SpecError};
-use crate::limit::{Limit, parse_count, parse_depth};
+use crate::limit::{Limit, parse_count, parse_depth, parse_milliseconds};
 use crate::text::{ParseError, excerpt};
 
 /// A spec that begins with this prefix runs its engine behind the front end.
@@ -159,7 +159,9 @@ fn with_setting(spec: EngineSpec, setting: &str, previous: &str) -> Result<Engin
         "depth" | "plies" => {
             Ok(spec.with_limit(Limit { depth: Some(parse_depth(value)?), ..limit }))
         }
-        "movetime" => Ok(spec.with_limit(Limit { movetime: Some(parse_count(value)?), ..limit })),
+        "movetime" => {
+            Ok(spec.with_limit(Limit { movetime: Some(parse_milliseconds(value)?), ..limit }))
+        }
         "st" => Ok(spec.with_limit(Limit { movetime: Some(parse_seconds(value)?), ..limit })),
         "tc" if matches!(value, "inf" | "infinite") => {
             Ok(EngineSpec { time_control: None, ..spec })
@@ -195,8 +197,7 @@ fn unknown_key_message(key: &str, previous: &str) -> String {
 
 /// Reads a time in seconds, and returns it in milliseconds.
 fn parse_seconds(value: &str) -> Result<u64, String> {
-    let seconds: f64 = value.trim().trim_end_matches('s').parse().unwrap_or_default();
-    parse_count(&format!("{:.0}", 1000.0 * seconds))
+    parse_milliseconds(&format!("{}s", value.trim().trim_end_matches('s')))
         .map_err(|_| format!("st={} is not a number of seconds, such as 0.5", excerpt(value)))
 }
 

@@ -88,7 +88,7 @@ impl PgnFile {
         if let Some(path) = self.output.path() {
             let file = File::options().read(true).append(true).open(path)?;
             let length = spans.last_key_value().map_or(0, |(_, span)| span.end);
-            self.growing = Some(GrowingPgn { file, spans, length });
+            self.growing = Some(GrowingPgn { file, id: file_id(path), spans, length });
         }
         Ok(())
     }
@@ -164,6 +164,8 @@ fn game_text(game: &Game, record: &MatchRecord, style: PgnStyle) -> io::Result<V
 #[derive(Debug)]
 struct GrowingPgn {
     file: File,
+    /// The id that the file had when it was opened.
+    id: Option<[u64; 2]>,
     /// The bytes of the file that each game takes up, by the game's number.
     spans: BTreeMap<u64, Range<u64>>,
     /// The length of the file, unless another program has changed it.
@@ -180,7 +182,7 @@ impl GrowingPgn {
         let Some(path) = path else { return false };
         let Ok(named) = path.metadata() else { return false };
         let Ok(open) = self.file.metadata() else { return false };
-        file_id(&named) == file_id(&open) && named.len() == open.len() && open.len() == self.length
+        file_id(path) == self.id && named.len() == open.len() && open.len() == self.length
     }
 
     /// Appends the `text` of the game with this number, unless the file already has that game.

@@ -14,6 +14,10 @@ mod processes;
 mod sandbox;
 mod tools;
 mod uci_session;
+#[cfg(unix)]
+mod unix_processes;
+#[cfg(windows)]
+mod windows_processes;
 
 pub use assertions::{assert_contains, assert_in_range, assert_lacks, assert_subset};
 pub use fake_slurm::resume_fixture_job;
@@ -22,7 +26,12 @@ pub use json::{array, assert_keeps_fields, column, fields, ids_where};
 pub use match_commands::{SHORT_MATCH, TWO_FAKE_ENGINES};
 pub use output::CommandOutput;
 pub use pgn::{movetexts, tag_values};
-pub use processes::{send_signal, signal_and_wait, wait_until};
+pub use processes::{signal_and_wait, wait_until};
 pub use sandbox::Sandbox;
+pub use system::send_signal;
 pub use tools::{PROGRAM, fake_engine, python_chess, tool_path};
 pub use uci_session::UciSession;
+#[cfg(unix)]
+use unix_processes as system;
+#[cfg(windows)]
+use windows_processes as system;

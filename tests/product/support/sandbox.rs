@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{CommandOutput, PROGRAM, fake_engine, processes, tool_path, wait_until};
+use super::{CommandOutput, PROGRAM, fake_engine, system, wait_until};
 
 /// The file that tests give the fake engine to log to, with `arg=log:log`.
 const ENGINE_LOG: &str = "log";
@@ -32,9 +32,8 @@ impl Sandbox {
     /// Returns a sandbox with a copy of a folder of `tests`. Its files can be written and run.
     pub fn with_copy_of(name: &str) -> Sandbox {
         let sandbox = Sandbox::new();
-        let source = format!("{}/tests/{name}/.", env!("CARGO_MANIFEST_DIR"));
-        sandbox.run_tool("cp", &["-R", &source, "."]).assert_status(0);
-        sandbox.run_tool("chmod", &["-R", "u+wx", "."]).assert_status(0);
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name);
+        sandbox.copy_in(&source, ".");
         sandbox
     }
 }
@@ -77,22 +76,42 @@ impl Sandbox {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
-    /// Copies the fake engine to `name`.
-    pub fn install_fake_engine(&self, name: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        // Another process writes the file. If this process had it open for writing while another
-        // test forked, running the file would fail with "text file busy".
-        self.run_tool("cp", &[fake_engine(), name]).assert_status(0);
+    /// Copies a file or a folder to `name`, where it can be written and run.
+    #[cfg(unix)]
+    fn copy_in(&self, source: &Path, name: &str) {
+        let source = if source.is_dir() { source.join(".") } else { source.to_owned() };
+        // Another process writes the files. If this process had one open for writing while another
+        // test forked, running that file would fail with "text file busy".
+        self.run_tool("cp", &["-RL", source.to_str().unwrap(), name]).assert_status(0);
+        self.run_tool("chmod", &["-R", "u+wx", name]).assert_status(0);
     }
 
-    /// Makes Stockfish available under `name`.
-    pub fn install_stockfish(&self, name: &str) {
-        self.run_tool("cp", &[tool_path("stockfish").to_str().unwrap(), name]).assert_status(0);
+    #[cfg(windows)]
+    fn copy_in(&self, source: &Path, name: &str) {
+        if source.is_file() {
+            return self.write(name, fs::read(source).unwrap());
+        }
+        fs::create_dir_all(self.path(name)).unwrap();
+        for entry in source.read_dir().unwrap().map(Result::unwrap) {
+            self.copy_in(&entry.path(), &format!("{name}/{}", entry.file_name().display()));
+        }
+    }
+
+    /// Copies a program to `name`, to which Windows adds `.exe`. Returns the path of the copy.
+    pub fn install_program(&self, program: impl AsRef<Path>, name: &str) -> PathBuf {
+        let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        fs::create_dir_all(self.path(&name).parent().unwrap()).unwrap();
+        self.copy_in(program.as_ref(), &name);
+        self.path(&name)
+    }
+
+    pub fn install_fake_engine(&self, name: &str) {
+        self.install_program(fake_engine(), name);
     }
 
     /// Writes an executable script to `name`, and creates its folder if needed.
     pub fn install_script(&self, name: &str, script: &str) {
-        // Another process writes the executable file, for the reason in `install_fake_engine`.
+        // Another process writes the executable file, for the reason in `copy_in`.
         self.write("script", script);
         self.run_tool("install", &["-D", "script", name]).assert_status(0);
     }
@@ -155,7 +174,7 @@ impl Sandbox {
     pub fn spawn(&self, line: &str) -> Child {
         let mut command = self.command(line);
         #[cfg(unix)]
-        processes::reset_sighup(&mut command);
+        system::reset_sighup(&mut command);
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }
 
@@ -210,6 +229,6 @@ impl Sandbox {
     pub fn assert_engines_end(&self) {
         let pids = self.engine_pids();
         assert!(!pids.is_empty(), "no engine has logged its process id");
-        wait_until("the engines have ended", || !processes::is_any_running(&pids));
+        wait_until("the engines have ended", || !system::is_any_running(&pids));
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct CompareArgs {
     runs: Vec<i64>,
     /// Use the atlas, the evaluations that come with fractal960, as the first of the two runs
     #[arg(long)]
-    atlas: bool,
+    pub(super) atlas: bool,
     #[command(flatten)]
     pub(super) store: StoreFlag,
     #[command(flatten)]

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::args::CompareArgs;
 use crate::band::Band;
 use crate::cli::flags::ROW_FORMATS;
+use crate::cli::render::provenance::note_newer_stockfish;
 use crate::cli::render::write_rows;
 use crate::compare::{Comparison, Pair, compare};
 use crate::formats::{Cell, Format};
@@ -51,6 +52,9 @@ pub(super) async fn run(args: &CompareArgs) -> anyhow::Result<()> {
             "warning: the engines' centipawns may be on different scales, which would affect \
              every figure except the correlation"
         );
+    }
+    if args.atlas {
+        note_newer_stockfish(&comparison.runs[1].run.settings.engine.name);
     }
     destination.announce("the comparison");
     Ok(())

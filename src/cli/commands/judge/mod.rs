@@ -13,4 +13,5 @@ mod standings;
 mod verdict_writer;
 
 pub(super) use args::JudgeArgs;
-pub(super) use run::{FORMATS, run};
+pub(in crate::cli) use run::FORMATS;
+pub(super) use run::run;

@@ -14,7 +14,7 @@ use crate::judge::{Judge, JudgeError, Totals, Tournament};
 use crate::rules::Rules;
 use crate::text::{counted, grouped};
 
-pub(in crate::cli::commands) const FORMATS: &[Format] =
+pub(crate) const FORMATS: &[Format] =
     &[Format::Table, Format::Pgn, Format::Csv, Format::Json, Format::Jsonl];
 
 pub(in crate::cli::commands) fn run(args: &JudgeArgs) -> anyhow::Result<()> {

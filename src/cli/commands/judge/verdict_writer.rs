@@ -42,7 +42,7 @@ impl<'a> VerdictWriter<'a> {
         let sink = match format {
             Format::Pgn => VerdictSink::Pgn(out),
             Format::Table => {
-                let rows = RowWriter::new(out, format, TABLE_COLUMNS)?;
+                let rows = RowWriter::new(out, format, TABLE_COLUMNS)?.sparing(&["threefold"]);
                 VerdictSink::Table { rows, description: None }
             }
             _ => {

@@ -8,32 +8,29 @@ use crate::results::{Bar, plot};
 use crate::text::grouped;
 
 /// The length of a bar in a table, in characters.
-const BAR_LENGTH: usize = 25;
+const BAR_LENGTH: usize = 10;
+/// The bar is in the column without a name, which a table can spare.
+pub(super) const BAR_COLUMN: &str = "";
 /// A plot with more bars cannot be read.
 const MAX_PLOTTED_BARS: usize = 60;
 
-/// Returns a row of a table: the label, the games, the three shares, `extra`, and the drawn bar.
-pub(super) fn table_cells(bar: &Bar, extra: Cell) -> Vec<Cell> {
-    let [wins, draws, losses] = bar.shares();
-    vec![
-        bar.label.clone().into(),
-        grouped(bar.games()).into(),
-        wins.to_string().into(),
-        draws.to_string().into(),
-        losses.to_string().into(),
-        extra,
-        draw_bar(wins.share, draws.share).into(),
-    ]
+/// Returns the cells with which a row of a table begins: the label, the games and the three counts.
+pub(super) fn count_cells(bar: &Bar) -> Vec<Cell> {
+    let mut cells = vec![bar.label.clone().into(), grouped(bar.games()).into()];
+    cells.extend(bar.counts.map(|count| Cell::from(grouped(count))));
+    cells
 }
 
 /// Draws the shares of wins, draws and losses in three shades.
-fn draw_bar(wins: f64, draws: f64) -> String {
+pub(super) fn bar_cell(bar: &Bar) -> Cell {
+    let [wins, draws, _] = bar.shares().map(|share| share.share);
     // Rounding the boundaries, and not the three parts, gives every bar the same length.
     let end_of_wins = (wins * BAR_LENGTH as f64).round() as usize;
     let end_of_draws = ((wins + draws) * BAR_LENGTH as f64).round() as usize;
-    "█".repeat(end_of_wins)
+    let shades = "█".repeat(end_of_wins)
         + &"░".repeat(end_of_draws - end_of_wins)
-        + &"▓".repeat(BAR_LENGTH - end_of_draws)
+        + &"▓".repeat(BAR_LENGTH - end_of_draws);
+    shades.into()
 }
 
 pub(super) fn write_plot(

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::bars::{table_cells, write_plot};
+use super::bars::{BAR_COLUMN, bar_cell, count_cells, write_plot};
 use crate::cli::render::game_counts::warn_of_repeats;
-use crate::cli::render::ratings::{write_crosstable, write_pairing, write_sprt};
-use crate::cli::render::{Destination, SHARE_DECIMALS, write_rows};
+use crate::cli::render::ratings::{KEY_TO_PAIRINGS, write_crosstable, write_pairing, write_sprt};
+use crate::cli::render::{Destination, SHARE_DECIMALS, write_table};
 use crate::formats::{Cell, Format};
 use crate::results::{Bar, GameResults, PlayerRow};
 use crate::stats::{PairingSummary, ResultUnit, Sprt, rating_list};
@@ -40,7 +40,7 @@ const COLUMNS: &[&str] = &[
     "rating_below",
 ];
 
-const TABLE_COLUMNS: &[&str] = &["player", "games", "wins", "draws", "losses", "score", ""];
+const TABLE_COLUMNS: &[&str] = &["player", "games", "wins", "draws", "losses", "score", BAR_COLUMN];
 
 pub(super) fn write_by_player(
     destination: &Destination,
@@ -142,7 +142,10 @@ fn json_row(row: &PlayerRow, sprt: Option<Sprt>, pairings: &[PairingSummary]) ->
 }
 
 fn table_row(row: &PlayerRow) -> Vec<Cell> {
-    table_cells(&Bar::from(row), row.score.to_string().into())
+    let bar = Bar::from(row);
+    let mut cells = count_cells(&bar);
+    cells.extend([row.score.to_string().into(), bar_cell(&bar)]);
+    cells
 }
 
 fn write_text(
@@ -165,7 +168,12 @@ fn write_text(
         write_forfeits(out, rows)?;
         writeln!(out)?;
     }
-    write_rows(out, Format::Table, TABLE_COLUMNS, rows.iter().map(table_row))
+    write_table(out, TABLE_COLUMNS, &[BAR_COLUMN], rows.iter().map(table_row))?;
+    writeln!(out, "Intervals are 95%.")?;
+    if pairings.len() == 1 {
+        writeln!(out, "{KEY_TO_PAIRINGS}")?;
+    }
+    Ok(())
 }
 
 fn write_forfeits(out: &mut dyn Write, rows: &[PlayerRow]) -> io::Result<()> {

@@ -1,10 +1,11 @@
 //! The output of `results --by value`.
 
-use super::bars::{table_cells, write_plot};
-use crate::cli::render::{Destination, SHARE_DECIMALS};
+use super::bars::{BAR_COLUMN, bar_cell, write_plot};
+use crate::cli::render::{Destination, SHARE_DECIMALS, write_table};
 use crate::forecast::Model;
 use crate::formats::{Cell, Format};
 use crate::results::{Bar, ValueRow};
+use crate::text::grouped;
 
 const COLUMNS: &[&str] = &[
     "from",
@@ -25,7 +26,7 @@ const COLUMNS: &[&str] = &[
 ];
 
 const TABLE_COLUMNS: &[&str] =
-    &["value", "games", "favoured side wins", "draws", "upsets", "forecast draws", ""];
+    &["value", "games", "favoured wins", "draws", "upsets", "forecast", BAR_COLUMN];
 
 pub(super) fn write_by_value(
     destination: &Destination,
@@ -40,10 +41,12 @@ pub(super) fn write_by_value(
             write_plot(destination, &title, rows.iter().map(Bar::from).collect())
         }
         Format::Table => {
-            destination.write_rows(TABLE_COLUMNS, rows.iter().map(table_row))?;
+            destination.write(&mut |out| {
+                write_table(out, TABLE_COLUMNS, &[BAR_COLUMN], rows.iter().map(table_row))
+            })?;
             note!(
-                "Intervals are 95%. The forecast is for {players} of equal strength; --model \
-                 chooses other players."
+                "Key: value: the lead of the favoured side, in pawns. Intervals are 95%. forecast: \
+                 the share of draws between {players} of equal strength; --model chooses others."
             );
             Ok(())
         }
@@ -53,7 +56,17 @@ pub(super) fn write_by_value(
 
 fn table_row(row: &ValueRow) -> Vec<Cell> {
     let forecast_draws = row.forecast.map(|forecast| format!("{:.0}%", 100.0 * forecast.draws));
-    table_cells(&Bar::from(row), forecast_draws.into())
+    let bar = Bar::from(row);
+    let [favoured_wins, draws, upsets] = row.shares();
+    vec![
+        bar.label.clone().into(),
+        grouped(row.games).into(),
+        favoured_wins.to_string().into(),
+        draws.to_string().into(),
+        format!("{:.1}%", 100.0 * upsets.share).into(),
+        forecast_draws.into(),
+        bar_cell(&bar),
+    ]
 }
 
 fn data_row(row: &ValueRow) -> Vec<Cell> {

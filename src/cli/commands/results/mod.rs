@@ -10,4 +10,5 @@ mod by_value;
 mod run;
 
 pub(super) use args::ResultsArgs;
-pub(super) use run::{FORMATS, run};
+pub(in crate::cli) use run::FORMATS;
+pub(super) use run::run;

@@ -6,7 +6,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
 
-use super::{games, judge, results};
+use crate::cli::commands::{games, judge, results};
 use crate::cli::flags::{BOOK_FORMATS, ROW_FORMATS};
 use crate::formats::Format;
 
@@ -24,7 +24,7 @@ fn formats_of(command: &str) -> Vec<Format> {
 }
 
 /// Hides the formats that `command` and each of its subcommands cannot write.
-pub(in crate::cli) fn hide_refused_formats(command: Command) -> Command {
+pub(super) fn hide_refused_formats(command: Command) -> Command {
     let offered = formats_of(command.get_name());
     command
         .mut_args(|flag| if flag.get_id() == "format" { offering(flag, &offered) } else { flag })
