@@ -23,7 +23,7 @@ fn arguments_of_call(line: &str) -> Option<&str> {
 }
 
 /// Parses a command as the program would, up to any pipe or redirection, but does not run it.
-fn parse(command: &str) -> Result<(), String> {
+pub fn parse(command: &str) -> Result<(), String> {
     let words = shlex::split(command).unwrap();
     let arguments: Vec<String> =
         words.into_iter().take_while(|word| word != "|" && word != ">").collect();
@@ -95,44 +95,6 @@ fn the_guide_runs_an_event_and_flags_a_game_from_the_wrong_round() {
         .run_ok(judge_command)
         .assert_stderr_has("it is that of round 5")
         .assert_stderr_has("1 game began");
-}
-
-#[test]
-fn every_help_has_an_example_whose_flags_exist() {
-    let sandbox = Sandbox::new();
-    // The walk begins with the help of the program itself, which has no command name.
-    let mut unchecked = vec![String::new()];
-    let mut checked = Vec::new();
-    while let Some(command) = unchecked.pop() {
-        let help = sandbox.run_ok(&format!("{command} --help")).stdout;
-        let examples = examples_in(&help);
-        assert!(!examples.is_empty(), "the help of `{command}` has no example");
-        for example in examples {
-            assert_eq!(parse(example), Ok(()), "{example}");
-        }
-        for subcommand in subcommands_in(&help) {
-            unchecked.push(format!("{command} {subcommand}"));
-        }
-        checked.push(command);
-    }
-    assert!(checked.iter().any(|command| command.trim() == "slurm submit"), "{checked:?}");
-}
-
-/// Returns the arguments of each example in a help text.
-fn examples_in(help: &str) -> Vec<&str> {
-    let Some((_, examples)) = help.split_once("\nExample") else { return Vec::new() };
-    examples.lines().filter_map(|line| line.strip_prefix("  fractal960 ")).collect()
-}
-
-/// Returns the names of the subcommands that a help text lists, apart from `help`.
-fn subcommands_in(help: &str) -> Vec<&str> {
-    let Some((_, list)) = help.split_once("Commands:\n") else { return Vec::new() };
-    list.lines()
-        .take_while(|line| !line.is_empty())
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        // A line that continues a description is indented further, and so gives an empty name.
-        .filter(|&name| !name.is_empty() && name != "help")
-        .collect()
 }
 
 #[test]

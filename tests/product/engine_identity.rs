@@ -18,6 +18,7 @@ fn values(sandbox: &Sandbox, command: &str) -> Vec<i64> {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_changed_network_is_another_engine_wherever_it_is_found() {
     for (network_file, spec) in [
         ("net.bin", "bin/engine,arg=net:net.bin"),

@@ -344,3 +344,22 @@ fn a_movetime_is_sent_and_waited_for() {
 fn seconds_of_moves(pgn: &str) -> Vec<f64> {
     pgn.split_whitespace().filter_map(|word| word.strip_suffix("s}")?.parse().ok()).collect()
 }
+
+#[test]
+fn a_move_time_may_have_a_unit() {
+    let sandbox = Sandbox::new();
+    for (time, milliseconds) in [("1s", 1000), ("0.25s", 250), ("30ms", 30), ("40", 40)] {
+        sandbox.run_ok(&format!("eval --start 1 --engine FAKE,arg=log:log --movetime {time}"));
+        assert_contains(&sandbox.engine_log(), &format!("go movetime {milliseconds}\n"));
+    }
+}
+
+#[test]
+fn a_newer_stockfish_gets_a_note_on_its_values() {
+    let sandbox = Sandbox::new();
+    let note = "come from Stockfish 15.1";
+    sandbox.run_ok("eval --start 1 --engine 'FAKE,arg=name:Stockfish 17'").assert_stderr_has(note);
+    sandbox
+        .run_ok("eval --start 1 --engine 'FAKE,arg=name:Stockfish 15.1'")
+        .assert_stderr_lacks(note);
+}

@@ -65,11 +65,11 @@ mod forecasts;
 #[cfg(target_os = "linux")]
 mod format_1_unfinished;
 #[cfg(target_os = "linux")]
-mod format_help;
-#[cfg(target_os = "linux")]
 mod game_state;
 #[cfg(target_os = "linux")]
 mod handout;
+#[cfg(target_os = "linux")]
+mod help;
 #[cfg(target_os = "linux")]
 mod judge;
 #[cfg(target_os = "linux")]

@@ -115,3 +115,29 @@ fn a_filter_judges_an_opening_by_the_start_that_it_grew_from() {
         assert!(fens[0].starts_with(back_rank), "{flags}: {}", fens[0]);
     }
 }
+
+#[test]
+fn the_spellings_that_players_use_are_accepted() {
+    let sandbox = Sandbox::new();
+    for start in ["SP518", "'#518'", "SP 518"] {
+        assert_eq!(column(&sandbox.json_rows(&format!("show {start}")), "id"), ["518"]);
+    }
+    assert_eq!(sandbox.json_rows("list --set freestyle --exclude 518,534").len(), 958);
+    assert_eq!(column(&sandbox.json_rows("list --start SP1,2/3"), "id"), ["1", "2/3"]);
+}
+
+#[test]
+fn show_says_where_castling_lands_and_which_pawns_hang() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run_ok("show BBQNNRKR/rnbqkbnr")
+        .assert_stdout_has("White O-O    king stays on g1, rook h1 to f1")
+        .assert_stdout_has("White O-O-O  king g1 to c1, rook f1 to d1")
+        .assert_stdout_has("Black O-O-O  king e8 to c8, rook a8 to d8")
+        // Two knights and a rook stand behind e2, and none of them guards it.
+        .assert_stdout_has("undefended on e2\n");
+    sandbox
+        .run_ok("show 518-")
+        .assert_stdout_has("neither side may castle")
+        .assert_stdout_has("all are defended");
+}

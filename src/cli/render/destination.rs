@@ -135,7 +135,7 @@ impl Destination {
 fn key_to_evaluations(results: &Results) -> String {
     let first_row = results.rows().next().and_then(Result::ok);
     let chance = if first_row.is_some_and(|row| row.chance.is_some()) {
-        " chance: that a deeper search would select the start too."
+        " chance: how likely a deeper search is to agree."
     } else {
         ""
     };

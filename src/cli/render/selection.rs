@@ -145,7 +145,7 @@ fn describe_firmness(selection: &Selection, typical_error: Option<f64>) -> Optio
         }
         Firmness::Firm => "",
         Firmness::FairlyFirm => " --confidence 0.8 keeps only the surer ones.",
-        Firmness::Loose => " Use more nodes, a wider band or --confidence to make it firmer.",
+        Firmness::Loose => " A wider band, --confidence or a deeper search would make it firmer.",
     };
     Some(format!(
         "The selection is {firmness}: values are typically good to \

@@ -29,9 +29,11 @@ use crate::stats::Sprt;
         fractal960 match --start 518/534 --nodes 20k --pairs 50 --vary 8 --vary-each-game\n  \
         fractal960 match -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 200 -repeat")]
 pub(crate) struct MatchArgs {
-    /// A player: a profile, profile file or program, followed by any of ,name=X ,nodes=N ,depth=D
+    /// A player, such as ./new,name=New,option.Hash=64; give it once for each [default: stockfish]
+    ///
+    /// It is a profile, profile file or program, followed by any of ,name=X ,nodes=N ,depth=D
     /// ,tc=T ,option.Hash=64 ,dir=PATH ,env.NAME=VALUE ,restart=on. With the prefix extreme: the
-    /// engine plays through `fractal960 uci`, and so knows the rules in force [default: stockfish]
+    /// engine plays through `fractal960 uci`, and so knows the rules in force
     #[arg(long = "engine", value_name = "SPEC", value_parser = parse_player)]
     engines: Vec<EngineSpec>,
     /// Settings for every engine that lacks its own, such as tc=10+0.1,option.Hash=16
