@@ -1,20 +1,20 @@
 # Finds a Rust toolchain for another system. Other scripts read this file with `.`.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034  # Those scripts use std_flags.
 
 toolchain_version=1.95
 toolchain_folder="${XDG_CACHE_HOME:-$HOME/.cache}/fractal960-ci/rust-$toolchain_version"
 
-# Makes `cargo` able to build for the target $1. It sets the array `target_flags`, which cargo must
+# Makes `cargo` able to build for the target $1. It sets the array `std_flags`, which cargo must
 # be given. Where rustup cannot add the target, its standard library is built from the source that
 # conda-forge has.
 use_target() {
-    target_flags=(--target "$1")
+    std_flags=()
     if [ "$(rustc --print sysroot)" != "$toolchain_folder" ]; then
         [ -d "$(rustc --print target-libdir --target "$1")" ] && return
         RUSTUP_MAX_RETRIES=0 timeout 60 rustup target add "$1" 2>/dev/null && return
     fi
     use_toolchain_with_source
-    target_flags+=(-Zbuild-std)
+    std_flags=(-Zbuild-std)
     if [ "$1" = x86_64-pc-windows-gnu ]; then
         build_startup_objects "$1"
     fi

@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
@@ -30,7 +30,10 @@ type SavedTextVisitor<'a, E> =
 pub(super) struct Input {
     /// The name for messages.
     pub name: String,
-    /// The file to rewind for each pass, or `None` for a pipe that can be read only once.
+    /// The path of an ordinary file, which can be closed and opened again.
+    path: Option<PathBuf>,
+    /// The file to rewind for each pass. It is `None` for a pipe that can be read only once, and
+    /// while the file is closed.
     file: Option<File>,
     stream: Box<dyn Read + Send>,
 }
@@ -40,11 +43,24 @@ impl Input {
     pub(super) fn open(path: &Path) -> io::Result<Input> {
         if path == Path::new("-") {
             let stream = Box::new(io::stdin());
-            return Ok(Input { name: "standard input".into(), file: None, stream });
+            return Ok(Input { name: "standard input".into(), path: None, file: None, stream });
         }
         let opened = File::open(path)?;
         let file = if opened.metadata()?.is_file() { Some(opened.try_clone()?) } else { None };
-        Ok(Input { name: path.display().to_string(), file, stream: Box::new(opened) })
+        Ok(Input {
+            name: path.display().to_string(),
+            path: file.is_some().then(|| path.to_owned()),
+            file,
+            stream: Box::new(opened),
+        })
+    }
+
+    /// Closes an ordinary file until the next pass, since Windows replaces no file that is open.
+    pub(super) fn close_for_now(&mut self) {
+        if self.path.is_some() {
+            self.file = None;
+            self.stream = Box::new(io::empty());
+        }
     }
 
     /// Copies up to `max_bytes` of a pipe to a temporary file, so that they can be read again.
@@ -104,6 +120,9 @@ impl Input {
 
     /// Goes back to the beginning if that is possible, and returns the signature found there.
     fn rewind_and_sniff(&mut self) -> io::Result<Option<FileSignature>> {
+        if self.file.is_none() {
+            self.file = self.path.as_ref().map(File::open).transpose()?;
+        }
         if let Some(file) = &mut self.file {
             file.rewind()?;
             self.stream = Box::new(file.try_clone()?);

@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 
 use super::same_file::real_path;
+use crate::platform::check_replaceable;
 
 /// A file with one of these extensions is packed as it is written.
 pub(super) const PACKED_EXTENSIONS: [&str; 4] = ["gz", "zip", "zst", "bz2"];
@@ -147,6 +148,9 @@ fn check_writable(path: &Path) -> io::Result<()> {
     }
     if !is_stream(path) {
         temporary_file_beside(&real_path(path))?;
+    }
+    if path.is_file() {
+        check_replaceable(path)?;
     }
     Ok(())
 }

@@ -11,8 +11,8 @@ mod windows;
 
 pub(crate) use scheduling::{allowed_cpus, pin_to_cpu};
 pub(crate) use system::{
-    PROGRAM_EXTENSIONS, ProcessGroup, file_id, file_version, may_have_been_signalled,
-    owner_and_own_user_ids,
+    PROGRAM_EXTENSIONS, ProcessGroup, check_replaceable, file_id, file_version,
+    may_have_been_signalled, owner_and_own_user_ids,
 };
 #[cfg(feature = "cli")]
 pub(crate) use system::{has_own_console, raise_open_file_limit, shell_word, termination};

@@ -102,6 +102,12 @@ pub(crate) fn file_id(path: &Path) -> Option<[u64; 2]> {
     Some([file.dev(), file.ino()])
 }
 
+/// Fails if the system would not let another file be renamed over this one. Only Windows minds what
+/// state the file is in.
+pub(crate) fn check_replaceable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Returns the user ids of the owner of `path` and of this process, without repeating an id.
 /// The list is empty on a system without user ids.
 pub(crate) fn owner_and_own_user_ids(path: &Path) -> Vec<u32> {

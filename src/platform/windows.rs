@@ -9,7 +9,7 @@ use std::process::ExitStatus;
 
 use tokio::process::{Child, Command};
 use windows_sys::Win32::Foundation::{
-    DBG_TERMINATE_PROCESS, INVALID_HANDLE_VALUE, STATUS_CONTROL_C_EXIT,
+    DBG_TERMINATE_PROCESS, ERROR_SHARING_VIOLATION, INVALID_HANDLE_VALUE, STATUS_CONTROL_C_EXIT,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, GetFileInformationByHandle,
@@ -145,6 +145,17 @@ pub(crate) fn file_id(path: &Path) -> Option<[u64; 2]> {
     let index = u64::from(facts.nFileIndexHigh) << 32 | u64::from(facts.nFileIndexLow);
     // Some network drives give all their files the index 0.
     (index != 0).then_some([facts.dwVolumeSerialNumber.into(), index])
+}
+
+/// A file cannot be replaced while it is read-only, or open in a program such as Excel.
+pub(crate) fn check_replaceable(path: &Path) -> io::Result<()> {
+    match File::options().write(true).open(path) {
+        Ok(_) => Ok(()),
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed()) => {
+            Err(io::Error::new(io::ErrorKind::ResourceBusy, "it is open in another program"))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 pub(crate) fn owner_and_own_user_ids(_: &Path) -> Vec<u32> {

@@ -126,6 +126,7 @@ fn only_text_options_name_files() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn a_log_that_an_argument_names_is_no_part_of_the_engine() {
     let sandbox = Sandbox::new();
     sandbox.write("wrapper", format!("echo started >>\"$1\"; exec '{}'\n", fake_engine()));

@@ -157,6 +157,7 @@ fn files_past_the_limits_are_refused() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs python-chess")]
 fn python_chess_reads_our_books() {
     let sandbox = Sandbox::new();
     sandbox.write("book.epd", BOOK);

@@ -77,6 +77,7 @@ fn format_1_is_read_where_it_cannot_be_written() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn a_kill_during_the_migration_loses_nothing() {
     /// The unit of `ulimit -f`, in bytes.
     const BLOCK_SIZE: usize = 512;

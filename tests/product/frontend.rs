@@ -257,6 +257,7 @@ fn a_match_is_not_played_by_a_front_end_whose_engine_cannot_search() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn an_engine_that_ignores_searchmoves_still_chooses_among_the_moves_that_are_left() {
     let sandbox = Sandbox::new();
     let mut frontend = start_frontend(&sandbox, "--engine ethereal");
@@ -330,6 +331,7 @@ fn bad_input_gets_an_info_string() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn fairy_stockfish_is_taught_that_stalemate_wins() {
     let sandbox = Sandbox::new();
     // With this many men the front end looks only three plies ahead. The stalemate takes longer.
@@ -347,6 +349,7 @@ fn fairy_stockfish_is_taught_that_stalemate_wins() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs python-chess")]
 fn python_chess_plays_a_timed_game_without_a_warning() {
     let sandbox = Sandbox::new();
     let start = "rkr5/pppp4/8/8/8/8/PPPP4/RKR5 w CAca - 0 1";

@@ -34,6 +34,7 @@ fn logging_engine(settings: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs python-chess")]
 fn python_chess_sets_one_engine_after_another_and_plays_chess960() {
     let engines = ["stockfish", "ethereal-chess", "fairy-stockfish", "stockfish"].map(tool_path);
     let sandbox = Sandbox::new();
@@ -103,6 +104,7 @@ fn the_default_network_of_one_engine_is_not_sent_to_the_next() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn a_gui_may_send_back_all_of_stockfishs_options_to_another_engine() {
     let sandbox = Sandbox::new();
     let mut frontend = UciSession::start(sandbox.command("uci"));
@@ -190,6 +192,7 @@ fn the_engine_is_replaced_only_when_its_spec_changes() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn castling_is_spelt_for_the_gui_whatever_the_engine() {
     let sandbox = Sandbox::new();
     let mut frontend = start_frontend(&sandbox, "");
@@ -206,6 +209,7 @@ fn castling_is_spelt_for_the_gui_whatever_the_engine() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn the_engines_replies_to_options_reach_the_gui() {
     let sandbox = Sandbox::new();
     let mut frontend = start_frontend(&sandbox, "");

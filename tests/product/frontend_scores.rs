@@ -81,6 +81,7 @@ fn notice(answer: &SearchAnswer) -> &str {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn an_engines_score_is_said_to_be_under_the_standard_rules() {
     let sandbox = Sandbox::new();
     for (flags, rules_in_force) in
@@ -132,6 +133,7 @@ fn no_depth_of_an_engine_passes_for_a_proof() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn a_strict_gui_gets_all_its_lines_in_every_kind_of_position() {
     let sandbox = Sandbox::new();
     for engine in ["stockfish", "ethereal", "fairy-stockfish"] {

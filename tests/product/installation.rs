@@ -19,7 +19,9 @@ fn official_name() -> &'static str {
 /// installed.
 fn evaluate_with_unpacked_program(sandbox: &Sandbox) -> CommandOutput {
     let mut command = sandbox.tool_command(sandbox.install_program(PROGRAM, "unpacked/fractal960"));
-    command.args(["eval", "--start", "518"]).env("PATH", "").env("FRACTAL960_ENGINE_PATH", "");
+    // The atlas has no search at this limit, so it cannot stand in for an engine.
+    command.args(["eval", "--start", "518", "--nodes", "7"]);
+    command.env("PATH", "").env("FRACTAL960_ENGINE_PATH", "");
     CommandOutput::of(&mut command)
 }
 
@@ -136,6 +138,23 @@ fn a_pattern_is_expanded_although_no_shell_did_that() {
         ));
     }
     sandbox.run_ok("merge shards/*.db").assert_stderr_has("72 evaluations");
+}
+
+#[test]
+#[cfg(windows)]
+fn an_output_that_a_spreadsheet_has_open_is_refused_before_any_work() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let sandbox = Sandbox::new();
+    sandbox.write("values.csv", "");
+    let _locked =
+        std::fs::File::options().read(true).share_mode(0).open(sandbox.path("values.csv"));
+
+    sandbox
+        .run("eval --engine FAKE,arg=log:log -o values.csv")
+        .assert_status(1)
+        .assert_stderr_has("cannot write values.csv: it is open in another program");
+    sandbox.assert_no_engine_started();
 }
 
 #[test]

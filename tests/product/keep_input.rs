@@ -174,6 +174,7 @@ fn without_the_flag_a_note_says_what_is_left_out() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs pandas")]
 fn the_pandas_example_of_the_manual_runs() {
     let page = include_str!("../../docs/batch.md");
     let (_, rest) = page.split_once("```python\n").unwrap();

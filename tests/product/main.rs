@@ -77,6 +77,8 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod pruning;
 #[cfg(target_os = "linux")]
+mod readme;
+#[cfg(target_os = "linux")]
 mod recorded_games;
 #[cfg(target_os = "linux")]
 mod results;

@@ -20,6 +20,7 @@ fn a_test_goes_on_if_the_engines_play_at_random() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn a_test_of_engines_that_repeat_counts_each_start_once_for_any_workers() {
     // Glaurung has a thread for each CPU unless it is told otherwise.
     let engines = "--engine stockfish --engine glaurung,option.Threads=1 --depth 2 --max-moves 9";

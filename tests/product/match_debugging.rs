@@ -29,8 +29,12 @@ fn the_log_has_every_line_with_its_time_game_and_engine() {
         engine_log.lines().filter(|line| !line.starts_with("pid")).collect();
     assert_eq!(sent_to_a, received_by_a);
     assert_eq!(log.matches("A < bestmove").count(), sandbox.count_logged("go"));
+}
 
-    sandbox
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
+fn a_log_that_cannot_be_written_ends_the_match() {
+    Sandbox::new()
         .run(&format!("{SHORT_MATCH} {TWO_FAKE_ENGINES} --pairs 1 --log /dev/full"))
         .assert_status(1)
         .assert_stderr_has("cannot write the log");
@@ -56,10 +60,12 @@ fn a_fault_leaves_a_report_that_repeats_it() {
     assert!(commands.ends_with("go nodes 1000"), "{commands}");
 
     let script_that_repeats_it = section(&report, "empty hash");
-    sandbox
-        .run_tool("sh", &["-c", script_that_repeats_it])
-        .assert_status(101)
-        .assert_stderr_has("index out of bounds");
+    if cfg!(unix) {
+        sandbox
+            .run_tool("sh", &["-c", script_that_repeats_it])
+            .assert_status(101)
+            .assert_stderr_has("index out of bounds");
+    }
 }
 
 /// Returns the paragraph of a fault report whose heading ends with `heading_end`.
@@ -134,6 +140,8 @@ fn builds_with_one_name_are_told_apart_by_their_files() {
         ("./new", "./new,option.Hash=1", ["Fake", "Fake (2)"]),
     ] {
         let command = format!("{SHORT_MATCH} --pairs 1 --engine {first} --engine {second}");
-        assert_eq!(sandbox.run_ok(&command).json()["players"], json!(names));
+        let players = sandbox.run_ok(&command).json()["players"].to_string();
+        let as_on_unix = players.replace(".exe", "").replace(r"\\", "/");
+        assert_eq!(as_on_unix, json!(names).to_string());
     }
 }

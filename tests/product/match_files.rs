@@ -13,6 +13,7 @@ fn load_match(sandbox: &Sandbox, id: i64) -> MatchRecord {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs gzip, zstd and bzip2")]
 fn a_log_is_packed_as_its_name_says_and_can_be_added_to() {
     let sandbox = Sandbox::new();
     let command = "match --engine FAKE --nodes 1k --max-moves 3 --pairs 1 --fresh";

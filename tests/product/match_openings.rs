@@ -45,6 +45,7 @@ fn the_moves_of_a_book_count_for_repetition() {
 /// A match in a store of format 1 is always played as Chess960, from the last position of each
 /// opening. The fixture's engines log their commands as the fake engine does.
 #[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn a_match_of_store_format_1_goes_on_as_it_began() {
     let sandbox = Sandbox::with_fixtures("format-1-book");
     let command = "match --engine ./new --engine ./old --from book.pgn --depth 1 --max-moves 1 \

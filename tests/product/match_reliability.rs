@@ -20,6 +20,7 @@ const RANDOM_MATCH: &str =
 const HELD_ENGINE: &str = "--engine FAKE,arg=hold:1,arg=log:log";
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix signals")]
 fn a_pause_of_the_program_is_no_forfeit_or_stall() {
     /// Both limits below give a move two seconds, and this pause is longer.
     const PAUSE: Duration = Duration::from_millis(2500);
@@ -175,6 +176,7 @@ fn an_interrupted_fresh_match_prints_its_summary_and_carries_on() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix signals")]
 fn a_match_under_nohup_outlasts_its_terminal() {
     let sandbox = Sandbox::new();
     let command = sandbox.command(&format!("{SHORT_MATCH} {HELD_ENGINE} --pairs 9 -j 1"));
@@ -242,7 +244,8 @@ fn a_new_match_says_what_changed_and_runs_tells_them_apart() {
         .assert_stderr_has("differs from match 1: A's Hash was not set, and is 32");
 
     // One more byte makes the program another build.
-    sandbox.run_tool("sh", &["-c", "echo >> new"]).assert_status(0);
+    sandbox.write("rebuilt", [std::fs::read(fake_engine()).unwrap(), vec![0]].concat());
+    sandbox.install_program(sandbox.path("rebuilt"), "new");
     sandbox.run_ok(command).assert_stderr_has("differs from match 1: A's program was build");
 
     let runs = sandbox.json_rows("runs");

@@ -14,6 +14,7 @@ fn count_openings(pgn: &str, plies: usize) -> usize {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs python-chess")]
 fn real_games_are_read_back_by_other_tools_and_by_judge() {
     let sandbox = Sandbox::new();
     let command = "match --engine stockfish --engine ethereal --depth 3 --set dfrc --pairs 3 \
@@ -40,6 +41,7 @@ fn real_games_are_read_back_by_other_tools_and_by_judge() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn a_timed_armageddon_match_has_no_draws() {
     let sandbox = Sandbox::new();
     let command = "match --engine stockfish --engine ethereal --set antisym --pairs 1 \
@@ -124,6 +126,7 @@ fn a_second_answer_is_not_taken_for_the_next() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs real engines")]
 fn an_engine_that_cannot_play_scores_nothing() {
     let sandbox = Sandbox::new();
     sandbox
@@ -167,6 +170,7 @@ fn an_interrupted_match_resumes_with_each_game_once() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix signals")]
 fn a_signal_that_reaches_the_engines_first_is_nobodys_loss() {
     let sandbox = Sandbox::new();
     let hangs_once = "FAKE,arg=log:log,arg=fault:silent,arg=once:marker";

@@ -1,5 +1,7 @@
 //! Tests that no output destroys a file, and that a bad output is refused before any work is done.
 
+use std::env::consts::EXE_SUFFIX;
+
 use crate::support::{CommandOutput, Sandbox};
 
 /// The flags of a small job whose engine keeps a log.
@@ -11,25 +13,17 @@ fn an_output_that_is_another_file_of_the_command_is_refused_before_any_work() {
     let games = "[Result \"1-0\"]\n\n1. e4 1-0\n";
     sandbox.write("g.pgn", games);
     sandbox.write("mine.toml", "command = 'stockfish'");
-    let make_links = "mkdir sub
-                      ln g.pgn hard.pgn
-                      ln -s ../g.pgn sub/soft.pgn
-                      ln -s new.db dangling.csv
-                      ln -s . here";
-    sandbox.run_tool("sh", &["-ec", make_links]).assert_status(0);
+    std::fs::create_dir(sandbox.path("sub")).unwrap();
+    std::fs::hard_link(sandbox.path("g.pgn"), sandbox.path("hard.pgn")).unwrap();
 
     for command in [
         format!("eval {JOB} --db new.db -o new.db --format csv"),
-        format!("eval {JOB} --db new.db -o dangling.csv"),
-        format!("eval {JOB} --db absent/new.db -o here/absent/../absent/new.db --format csv"),
         format!("eval {JOB} -o store.db-journal --format csv"),
         format!("match {JOB} --pgn ./store.db"),
         format!("match {JOB} --pgn out -o sub/../out"),
         format!("match {JOB} --log out --pgn out"),
-        format!("select {JOB} --band 0..1 -o a.json --stats here/a.json"),
         format!("slurm submit --dir job --shards 2 -- match {JOB} --pgn out -o out"),
         "match --from g.pgn --pgn hard.pgn".into(),
-        "judge g.pgn -o sub/soft.pgn --format csv".into(),
         "results g.pgn -o g.pgn --format csv".into(),
         "list --from g.pgn -o g.pgn".into(),
         "draw --from g.pgn -o g.pgn".into(),
@@ -41,6 +35,28 @@ fn an_output_that_is_another_file_of_the_command_is_refused_before_any_work() {
     assert_eq!(sandbox.read("g.pgn"), games);
     sandbox.assert_no_engine_started();
     sandbox.assert_no_file("new.db");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs symbolic links")]
+fn a_symbolic_link_does_not_hide_that_two_files_are_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.pgn", "1. e4 1-0\n");
+    let make_links = "mkdir sub
+                      ln -s ../g.pgn sub/soft.pgn
+                      ln -s new.db dangling.csv
+                      ln -s . here";
+    sandbox.run_tool("sh", &["-ec", make_links]).assert_status(0);
+
+    for command in [
+        format!("eval {JOB} --db new.db -o dangling.csv"),
+        format!("eval {JOB} --db absent/new.db -o here/absent/../absent/new.db --format csv"),
+        format!("select {JOB} --band 0..1 -o a.json --stats here/a.json"),
+        "judge g.pgn -o sub/soft.pgn --format csv".into(),
+    ] {
+        sandbox.run(&command).assert_status(2).assert_stderr_has("writing there would destroy it");
+    }
+    sandbox.assert_no_engine_started();
 }
 
 #[test]
@@ -56,7 +72,8 @@ fn a_book_may_be_filtered_in_place() {
 #[test]
 fn a_name_that_cannot_be_written_or_would_mislead_is_refused_at_once() {
     let sandbox = Sandbox::new();
-    for name in ["newdir/", "newdir/.", &"n".repeat(300), "games.pgn.xz"] {
+    let invalid_name = if cfg!(windows) { "a<b".into() } else { "n".repeat(300) };
+    for name in ["newdir/", "newdir/.", &invalid_name, "games.pgn.xz"] {
         sandbox
             .run(&format!("match {JOB} --pgn {name}"))
             .assert_status(1)
@@ -100,7 +117,8 @@ fn a_mated_position_has_no_ce() {
 fn the_default_engine_and_the_store_of_the_environment_are_protected() {
     let sandbox = Sandbox::new();
     sandbox.install_fake_engine("bin/stockfish");
-    let mut eval = sandbox.command("eval --start 5 --format csv -o bin/stockfish");
+    let mut eval =
+        sandbox.command(&format!("eval --start 5 --format csv -o bin/stockfish{EXE_SUFFIX}"));
     let folder = sandbox.path("bin");
     CommandOutput::of(eval.env("PATH", &folder).env("FRACTAL960_ENGINE_PATH", &folder))
         .assert_status(2)

@@ -37,6 +37,7 @@ fn a_start_and_its_reflection_take_one_search() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn unlike_settings_are_never_mixed() {
     let sandbox = Sandbox::new();
     // The last of these only names the default of Hash, and so is the same run as the first.

@@ -6,7 +6,9 @@ cd "$(dirname "$0")/../.."
 
 . packaging/toolchain.sh
 . tests/wine/prefix.sh
-use_target x86_64-pc-windows-gnu
+target=x86_64-pc-windows-gnu
+use_target "$target"
+target_flags=(--target "$target" "${std_flags[@]}")
 export CARGO_TARGET_DIR=target/windows CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
 
 cargo build --locked "${target_flags[@]}" --example fake-engine

@@ -1,4 +1,4 @@
-//! A file of starts that stays open, so that its rows can be written back.
+//! A file of starts that is read again, so that its rows can be written back.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
@@ -62,6 +62,7 @@ impl KeptFile {
             if path != Path::new("-") && path.is_file() { checksum(&path).ok() } else { None };
         let mut input = open_spooled(&path)?;
         let mapped = read_mapped(&mut input, options)?;
+        input.close_for_now();
         Ok(KeptFile { input, path, checksum, mapped, removes_castling: false })
     }
 
@@ -181,6 +182,7 @@ impl KeptFile {
             ));
         }
         arranger.finish()?;
+        self.input.close_for_now();
         self.check_unchanged()?;
         summary.renamed = editor.map(|editor| Vec::from_iter(editor.renamed)).unwrap_or_default();
         Ok(summary)

@@ -117,7 +117,7 @@ fn report_text(
         ("Position", fen::write(moves.position(), Castling::Xfen)),
         ("Moves", moves.into_line()),
         (
-            "To repeat the search, from an empty hash",
+            "To repeat the search in sh or Git Bash, from an empty hash",
             format!("cat {quoted_path} - | ({})", incident.shell_line),
         ),
         ("The commands in that file", incident.commands.clone()),

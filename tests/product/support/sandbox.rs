@@ -129,6 +129,8 @@ impl Sandbox {
             .env("FRACTAL960_DB", self.path("store.db"))
             .env("FRACTAL960_TABLES", tables)
             .stdin(Stdio::null());
+        #[cfg(not(target_os = "linux"))]
+        command.env("FRACTAL960_ENGINE_PATH", super::tools::engine_folders());
         command
     }
 

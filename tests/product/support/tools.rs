@@ -1,5 +1,6 @@
 //! Finds the programs that tests run.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -20,9 +21,33 @@ pub fn fake_engine() -> &'static str {
     &PATH
 }
 
-/// Returns the path of a program on `PATH`, or else in the folder where Debian installs games.
+/// Returns the folders in which the program finds its engines on Windows and macOS. Unless
+/// `FRACTAL960_ENGINE_PATH` names others, the fake engine stands in for Stockfish there.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn engine_folders() -> &'static OsStr {
+    static FOLDERS: LazyLock<std::ffi::OsString> = LazyLock::new(|| {
+        if let Some(folders) = std::env::var_os("FRACTAL960_ENGINE_PATH") {
+            return folders;
+        }
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("engines");
+        std::fs::create_dir_all(&folder).unwrap();
+        let stand_in = folder.join(format!("stockfish{}", std::env::consts::EXE_SUFFIX));
+        std::fs::copy(fake_engine(), stand_in).unwrap();
+        folder.into()
+    });
+    &FOLDERS
+}
+
+/// Returns the folder where Debian installs games.
+#[cfg(target_os = "linux")]
+fn engine_folders() -> &'static OsStr {
+    OsStr::new("/usr/games")
+}
+
+/// Returns the path of a program on `PATH`, or else in the [`engine_folders`].
 pub fn tool_path(name: &str) -> PathBuf {
-    which::which(name).unwrap_or_else(|_| Path::new("/usr/games").join(name))
+    let found = which::which(name).or_else(|_| which::which_in(name, Some(engine_folders()), "."));
+    found.unwrap_or_else(|_| panic!("cannot find {name}; tests/run.sh installs the tools"))
 }
 
 /// Runs a command of `tests/peer.py`, which answers with python-chess. The command must succeed.
