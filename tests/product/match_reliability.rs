@@ -8,8 +8,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::support::{
-    CommandOutput, SHORT_MATCH, Sandbox, TWO_FAKE_ENGINES, assert_in_range, column, movetexts,
-    send_signal, signal_and_wait, tag_values, wait_until,
+    CommandOutput, SHORT_MATCH, Sandbox, TWO_FAKE_ENGINES, assert_in_range, column, fake_engine,
+    movetexts, send_signal, signal_and_wait, tag_values, wait_until,
 };
 
 /// A timed match whose games differ each time that it is played.
