@@ -9,7 +9,7 @@ export PYTHONPATH="$tools/python"
 export FRACTAL960_ENGINE_PATH="$PATH"
 
 missing=
-for tool in stockfish ethereal-chess fairy-stockfish toga2 pgn-extract zstd bzip2; do
+for tool in stockfish ethereal-chess fairy-stockfish glaurung toga2 pgn-extract zstd bzip2; do
     command -v "$tool" >/dev/null || missing="$missing $tool"
 done
 if [ -n "$missing" ]; then

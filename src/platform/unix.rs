@@ -8,8 +8,8 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 #[cfg(feature = "cli")]
-use super::EXIT_HUNG_UP;
-use super::{EXIT_INTERRUPTED, EXIT_TERMINATED};
+use super::exit_status::EXIT_HUNG_UP;
+use super::exit_status::{EXIT_INTERRUPTED, EXIT_TERMINATED};
 
 /// The endings that the name of a program may have without the user typing them.
 pub(crate) const PROGRAM_EXTENSIONS: &[&str] = &[];
@@ -140,15 +140,5 @@ pub(crate) fn raise_open_file_limit() {
             limit.rlim_cur = limit.rlim_max.min(wanted);
             libc::setrlimit(libc::RLIMIT_NOFILE, &raw const limit);
         }
-    }
-}
-
-/// Returns a word as it must be typed into a shell, in quotes if it needs them.
-#[cfg(feature = "cli")]
-pub(crate) fn shell_word(word: &str) -> String {
-    if super::is_plain_word(word, "-_./:=+,@%") {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }

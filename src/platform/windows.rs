@@ -26,18 +26,21 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NO_WINDOW, CREATE_SUSPENDED, OpenThread, ResumeThread, THREAD_SUSPEND_RESUME,
 };
 
+#[cfg(feature = "cli")]
+use super::exit_status::{EXIT_HUNG_UP, EXIT_INTERRUPTED, EXIT_TERMINATED};
+
 pub(crate) const PROGRAM_EXTENSIONS: &[&str] = &["exe", "bat", "cmd"];
 
 /// A job object. Windows kills its processes once its only handle is closed, which happens when
 /// this value is dropped, and when our process ends in any way.
 #[derive(Debug)]
-pub(crate) struct ProcessGroup {
+pub(crate) struct JobObject {
     job: OwnedHandle,
 }
 
-impl ProcessGroup {
-    pub(crate) fn spawn(command: &mut Command) -> io::Result<(ProcessGroup, Child)> {
-        let group = ProcessGroup::new()?;
+impl JobObject {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<(JobObject, Child)> {
+        let group = JobObject::new()?;
         // The process runs only once it is in the job, so that no child of its own can escape. Its
         // hidden console keeps Ctrl-C and a closed window from ending it before we have saved.
         let child = command.creation_flags(CREATE_SUSPENDED | CREATE_NO_WINDOW).spawn()?;
@@ -49,7 +52,7 @@ impl ProcessGroup {
         Ok((group, child))
     }
 
-    fn new() -> io::Result<ProcessGroup> {
+    fn new() -> io::Result<JobObject> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         // The second flag keeps a crashed engine from waiting behind a dialog.
         limits.BasicLimitInformation.LimitFlags =
@@ -64,7 +67,7 @@ impl ProcessGroup {
                 (&raw const limits).cast(),
                 size_of_val(&limits) as u32,
             ))?;
-            Ok(ProcessGroup { job })
+            Ok(JobObject { job })
         }
     }
 }
@@ -118,10 +121,10 @@ pub(crate) fn termination() -> io::Result<impl AsyncFnMut() -> u8> {
     let mut shutdown = ctrl_shutdown()?;
     Ok(async move || {
         tokio::select! {
-            _ = interrupt.recv() => super::EXIT_INTERRUPTED,
-            _ = pause_key.recv() => super::EXIT_INTERRUPTED,
-            _ = closed_window.recv() => super::EXIT_HUNG_UP,
-            _ = shutdown.recv() => super::EXIT_TERMINATED,
+            _ = interrupt.recv() => EXIT_INTERRUPTED,
+            _ = pause_key.recv() => EXIT_INTERRUPTED,
+            _ = closed_window.recv() => EXIT_HUNG_UP,
+            _ = shutdown.recv() => EXIT_TERMINATED,
         }
     })
 }
@@ -176,13 +179,3 @@ pub(crate) fn has_own_console() -> bool {
 /// Windows has no such limit.
 #[cfg(feature = "cli")]
 pub(crate) fn raise_open_file_limit() {}
-
-/// PowerShell takes a bare comma for a list, so a word with one gets quotes too.
-#[cfg(feature = "cli")]
-pub(crate) fn shell_word(word: &str) -> String {
-    if super::is_plain_word(word, "-_./:=+\\") {
-        word.to_owned()
-    } else {
-        format!("\"{}\"", word.replace('"', "\\\""))
-    }
-}

@@ -73,6 +73,12 @@ fn draws_and_wins_keep_exactly_the_starts_with_such_a_forecast() {
     assert_eq!(draw_shares.len(), decisive.len());
     assert!(draw_shares.is_sorted(), "{draw_shares:?}");
 
+    // The summary speaks of no band unless one was given.
+    sandbox
+        .run_ok("select --atlas --set antisym-all --draws ..65%")
+        .assert_stderr_has("in the range")
+        .assert_stderr_lacks("band");
+
     sandbox.run("select --atlas").assert_status(2).assert_stderr_has("--draws");
     sandbox.run("select --atlas --draws 60%").assert_status(2).assert_stderr_has("..60%");
 }

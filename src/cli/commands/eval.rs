@@ -85,6 +85,7 @@ fn print_summary(results: &Results, new_searches: u64) {
         grouped(new_searches.min(results.len() as u64))
     );
     // An evaluation has no band, so no value is marked as inside one.
-    histogram::print(&results.values().flatten().map(|value| (value, false)).collect_vec());
+    let values = results.values().flatten().map(|value| (value, false)).collect_vec();
+    histogram::print(&values, "band");
     warn_of_scale(results);
 }

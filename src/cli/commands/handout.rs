@@ -167,7 +167,7 @@ pub(super) fn run(args: &HandoutArgs) -> anyhow::Result<()> {
     write_to(&output, &mut |out| handout.write(out))?;
     if let Some(path) = output.path() {
         let starts = counted(handout.starts(), "start");
-        note!("Wrote {starts} under the rules {} to {}", config.rules, path.display());
+        note!("Wrote {starts} to {}; rules: {}", path.display(), config.rules);
         if handout.is_confirmed() && !handout.differs_from_published_pool() {
             note!("The draw is confirmed: each start follows from its beacon and the pool.");
             for limit in handout.limits_of_check() {

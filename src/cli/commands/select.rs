@@ -128,7 +128,7 @@ pub(super) async fn run(args: &SelectArgs) -> anyhow::Result<()> {
     print_summary(&criteria, &selection);
     announce_estimates(&selection.results);
     announce_lines(&selection.results)?;
-    print_firmness(&selection, typical_error);
+    print_firmness(&criteria, &selection, typical_error);
     output.announce();
 
     let unexamined = if has_enough || output.is_in_place() { 0 } else { starts - examined };

@@ -4,12 +4,21 @@ use crate::band::{Band, Side};
 use crate::forecast::Model;
 use crate::select::Criteria;
 
+/// Returns whether the band limits the value. Where only a forecast selects, the band says no more
+/// than which side is favoured.
+fn band_limits_value(criteria: &Criteria) -> bool {
+    !criteria.uses_forecast() || criteria.band.favouring(Side::Either) != Band::ANY
+}
+
+/// Returns the word for what the wanted starts lie in: a band of values, or a range of forecasts.
+pub(crate) fn band_or_range(criteria: &Criteria) -> &'static str {
+    if band_limits_value(criteria) { "band" } else { "range" }
+}
+
 /// Returns a clause that is true of every position that meets the criteria, such as "White is
 /// forecast to win 45 to 55%".
 pub(crate) fn describe(criteria: &Criteria, model: &Model) -> String {
-    // Where only a forecast selects, the band says no more than which side is favoured.
-    let band_limits_value =
-        !criteria.uses_forecast() || criteria.band.favouring(Side::Either) != Band::ANY;
+    let band_limits_value = band_limits_value(criteria);
     let favoured_colour = match criteria.band.side() {
         Side::White if !band_limits_value => Some("White"),
         Side::Black if !band_limits_value => Some("Black"),

@@ -20,8 +20,9 @@ struct HistogramBin {
     in_band: usize,
 }
 
-/// Prints a histogram of values in centipawns. Each value comes with whether it lies in the band.
-pub(crate) fn print(values: &[(i32, bool)]) {
+/// Prints a histogram of values in centipawns. Each value comes with whether it lies in the band,
+/// and `band` is the captions' word for that.
+pub(crate) fn print(values: &[(i32, bool)], band: &str) {
     if values.len() < MIN_VALUES {
         return;
     }
@@ -57,7 +58,7 @@ pub(crate) fn print(values: &[(i32, bool)]) {
         } else {
             format!("{}..{}", pawns(from), pawns(to))
         };
-        note!("{label:>14} {} {}", bin.bar(max_count), bin.caption());
+        note!("{label:>14} {} {}", bin.bar(max_count), bin.caption(band));
     }
 }
 
@@ -82,14 +83,14 @@ impl HistogramBin {
         "█".repeat(solid_length) + &"░".repeat(length - solid_length)
     }
 
-    fn caption(self) -> String {
+    fn caption(self, band: &str) -> String {
         let count = grouped(self.count);
         if self.in_band == 0 {
             count
         } else if self.in_band == self.count {
-            format!("{count} in the band")
+            format!("{count} in the {band}")
         } else {
-            format!("{count}, {} in the band", grouped(self.in_band))
+            format!("{count}, {} in the {band}", grouped(self.in_band))
         }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) fn stats_json(
 
 pub(crate) fn print_summary(criteria: &Criteria, selection: &Selection) {
     let stats = &selection.stats;
+    let band = criteria::band_or_range(criteria);
     warn_of_stop_trial(selection);
     note!("{}", selection.results.settings());
     print_hits(criteria, selection);
@@ -35,20 +36,20 @@ pub(crate) fn print_summary(criteria: &Criteria, selection: &Selection) {
         let searched = counted(stats.fully_searched, "start");
         note!("The values of the {searched} searched at the full limit:");
     }
-    histogram::print(&selection.searched_values().collect_vec());
+    histogram::print(&selection.searched_values().collect_vec(), band);
     if selection.used_screens && stats.was_screened() {
         note!(
             "This engine's searches cannot be stopped early, so shorter ones screened the starts."
         );
     }
-    print_cost(stats);
+    print_cost(stats, band);
 
     if let Some(playable) = criteria.playable {
         note!("Left out {} without {playable}.", counted(stats.unplayable, "start"));
     }
     if let Some(confidence) = criteria.confidence {
         note!(
-            "{} {} at least {:.0}% sure to stay in the band.",
+            "{} {} at least {:.0}% sure to stay in the {band}.",
             counted(stats.selected, "start"),
             if stats.selected == 1 { "is" } else { "are" },
             100.0 * confidence
@@ -58,7 +59,7 @@ pub(crate) fn print_summary(criteria: &Criteria, selection: &Selection) {
         && wanted > stats.selected
     {
         note!(
-            "warning: found only {} of the {} asked for; widen the band or use a larger set",
+            "warning: found only {} of the {} asked for; widen the {band} or use a larger set",
             grouped(stats.selected),
             grouped(wanted)
         );
@@ -88,7 +89,7 @@ fn print_hits(criteria: &Criteria, selection: &Selection) {
     note!("In {} of {examined}, {wanted}.", grouped(stats.in_band));
 }
 
-fn print_cost(stats: &Stats) {
+fn print_cost(stats: &Stats, band: &str) {
     let cost = format!("{} nodes in {}", grouped(stats.nodes), counted(stats.searches, "search"));
     if stats.estimated > 0 {
         note!("{cost}, and {}.", counted(stats.estimated, "estimate"));
@@ -109,13 +110,18 @@ fn print_cost(stats: &Stats) {
     } else {
         format!("{:.1}% of the starts", 100.0 * stats.missed_share)
     };
-    note!("{cost}. Screening {saving}, and missed an estimated {missed} in the band.");
+    note!("{cost}. Screening {saving}, and missed an estimated {missed} in the {band}.");
 }
 
 /// Says how well the selection would stand up to deeper searches.
-pub(crate) fn print_firmness(selection: &Selection, typical_error: Option<f64>) {
+pub(crate) fn print_firmness(
+    criteria: &Criteria,
+    selection: &Selection,
+    typical_error: Option<f64>,
+) {
     if selection.stats.selected > 0 {
-        let firmness = describe_firmness(selection, typical_error);
+        let firmness =
+            describe_firmness(selection, typical_error, criteria::band_or_range(criteria));
         note!("{}", firmness.as_deref().unwrap_or(FIRMNESS_UNKNOWN));
     }
 }
@@ -125,7 +131,11 @@ const FIRMNESS_UNKNOWN: &str =
 
 /// Returns how well the selection would stand up to deeper searches, or `None` if the errors of
 /// its values are unknown.
-fn describe_firmness(selection: &Selection, typical_error: Option<f64>) -> Option<String> {
+fn describe_firmness(
+    selection: &Selection,
+    typical_error: Option<f64>,
+    band: &str,
+) -> Option<String> {
     let stats = &selection.stats;
     let firmness = stats.firmness()?;
     let staying = grouped(stats.expected_to_hold?.round() as u64);
@@ -139,17 +149,19 @@ fn describe_firmness(selection: &Selection, typical_error: Option<f64>) -> Optio
     let deeper =
         if has_estimates { "under a real or deeper search" } else { "with five times the nodes" };
     let advice = match firmness {
-        _ if has_estimates => {
-            " For a searched book, save a wider band as candidates, and run `select --from` on \
+        _ if has_estimates => format!(
+            " For a searched book, save a wider {band} as candidates, and run `select --from` on \
              that file without --atlas."
+        ),
+        Firmness::Firm => String::new(),
+        Firmness::FairlyFirm => " --confidence 0.8 keeps only the surer ones.".to_owned(),
+        Firmness::Loose => {
+            format!(" A wider {band}, --confidence or a deeper search would make it firmer.")
         }
-        Firmness::Firm => "",
-        Firmness::FairlyFirm => " --confidence 0.8 keeps only the surer ones.",
-        Firmness::Loose => " A wider band, --confidence or a deeper search would make it firmer.",
     };
     Some(format!(
         "The selection is {firmness}: values are typically good to \
          ±{error_in_pawns:.2}{evidence}, and about {staying} of the {selected} starts would stay \
-         in the band {deeper}.{advice}"
+         in the {band} {deeper}.{advice}"
     ))
 }
