@@ -95,6 +95,7 @@ fn our_own_tables_end_a_game_by_the_rules_in_force() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn adjudication_is_used_only_where_it_is_right() {
     let sandbox = Sandbox::new();
     sandbox

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -30,6 +31,8 @@ impl RunningBoard {
         let RunningBoard { host, secret, .. } = self;
         let body = body.to_string();
         let mut connection = TcpStream::connect(host).unwrap();
+        // A change that never comes should fail the test, and not hang it.
+        connection.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         let request = format!(
             "POST /{secret}/{path} HTTP/1.0\r\nHost: {host}\r\nContent-Type: application/json\r\n\
              Content-Length: {}\r\n\r\n{body}",

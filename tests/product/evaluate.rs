@@ -50,6 +50,7 @@ fn output_depends_on_neither_workers_nor_input_order() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_mate_has_no_value_and_is_in_no_band() {
     let sandbox = Sandbox::new();
     let black_mates = "--start 'r7/8/8/8/8/6k1/8/7K b - - 0 1' --nodes 2k";

@@ -246,6 +246,7 @@ fn the_last_preference_of_an_engine_that_keeps_failing_is_played() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_match_is_not_played_by_a_front_end_whose_engine_cannot_search() {
     let command = "match --engine extreme:stockfish,option.EvalFile=absent.nnue --engine stockfish \
                    --depth 1 --rules extreme --start 518";
@@ -272,6 +273,7 @@ fn an_engine_that_ignores_searchmoves_still_chooses_among_the_moves_that_are_lef
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_null_move_gives_the_move_to_the_other_side() {
     let sandbox = Sandbox::new();
     for flags in ["", "--rules extreme"] {
@@ -309,6 +311,7 @@ fn a_search_that_has_no_move_still_waits_for_the_gui() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn bad_input_gets_an_info_string() {
     let sandbox = Sandbox::new();
     let mut frontend = start_frontend(&sandbox, "");

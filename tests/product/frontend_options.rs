@@ -84,6 +84,7 @@ fn without_an_engine_the_common_options_are_offered_and_kept_for_the_engine() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn the_default_network_of_one_engine_is_not_sent_to_the_next() {
     let sandbox = Sandbox::new();
     let echo = "EvalFile value first.nnue";
@@ -152,6 +153,7 @@ fn choices_pass_from_engine_to_engine_unless_a_spec_overrides_them() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_chosen_network_is_left_out_only_if_the_next_engine_fails_with_it() {
     let sandbox = Sandbox::new();
     sandbox.write("chosen.nnue", "0");

@@ -159,6 +159,7 @@ fn a_strict_gui_gets_all_its_lines_in_every_kind_of_position() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn the_engines_lines_stand_between_proved_wins_and_proved_losses() {
     let sandbox = Sandbox::new();
     let mut frontend = start_frontend(&sandbox, "--rules extreme");

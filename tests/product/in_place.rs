@@ -110,6 +110,7 @@ fn a_schedule_keeps_its_rounds_and_beacon() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs python-chess")]
 fn castling_flags_and_move_counters_reach_the_book() {
     let sandbox = Sandbox::new();
     let board = "r3k3/8/8/8/8/8/8/4K2R w";

@@ -6,6 +6,7 @@ use crate::support::{Sandbox, TWO_FAKE_ENGINES, assert_in_range, column, tag_val
 const OPEN_TEST: &str = "match --start 518 --pairs 8 --sprt 0,1 --format json";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_test_goes_on_if_the_engines_play_at_random() {
     for engines in [
         "--engine 'stockfish,option.Skill Level=0' --engine stockfish --depth 2 --max-moves 20",

@@ -74,6 +74,7 @@ fn a_long_table_by_start_comes_only_on_request() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_file_gives_the_figures_of_its_match_in_any_order_and_with_any_rounds() {
     let sandbox = Sandbox::new();
     let sprt = "--sprt 0,5,beta=0.1,model=logistic";
@@ -113,6 +114,7 @@ fn a_file_gives_the_figures_of_its_match_in_any_order_and_with_any_rounds() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_tournament_ends_with_one_rating_list_and_a_crosstable() {
     let sandbox = Sandbox::new();
     let command =

@@ -235,6 +235,7 @@ fn copies_are_warned_of_and_are_no_evidence() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Stockfish")]
 fn a_sequential_test_stops_at_the_same_game_for_any_workers() {
     let sandbox = Sandbox::new();
     let command = "match --engine stockfish,depth=2 --engine FAKE,nodes=1k --pairs 200 \

@@ -29,7 +29,8 @@ pub(super) fn engine_folders() -> &'static OsStr {
         if let Some(folders) = std::env::var_os("FRACTAL960_ENGINE_PATH") {
             return folders;
         }
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("engines");
+        // Under Wine this path lacks its drive, and the sandboxes are on another.
+        let folder = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap().join("engines");
         std::fs::create_dir_all(&folder).unwrap();
         let stand_in = folder.join(format!("stockfish{}", std::env::consts::EXE_SUFFIX));
         std::fs::copy(fake_engine(), stand_in).unwrap();
