@@ -53,10 +53,11 @@ print_licences_of_crates() {
 compile() (
     use_target "$1"
     export CARGO_TARGET_DIR="$work/build"
+    local flags=(--release --locked --bin fractal960 "${std_flags[@]}")
     case $1 in
-    *-windows-*) cargo build --release --locked --target "$1" "${std_flags[@]}" ;;
-    *-linux-*) cargo zigbuild --release --locked --target "$1.$oldest_glibc" "${std_flags[@]}" ;;
-    *) cargo zigbuild --release --locked --target "$1" "${std_flags[@]}" ;;
+    *-windows-*) cargo build "${flags[@]}" --target "$1" ;;
+    *-linux-*) cargo zigbuild "${flags[@]}" --target "$1.$oldest_glibc" ;;
+    *-apple-*) cargo-zigbuild rustc "${flags[@]}" --target "$1" -- -L "framework=$PWD/packaging/macos" ;;
     esac
     find "$CARGO_TARGET_DIR/$1/release" -maxdepth 1 \( -name fractal960 -o -name fractal960.exe \) \
         -exec cp {} "$2" \;
