@@ -40,12 +40,20 @@ def prepare_folder(bench: Bench) -> None:
         (bench.folder / name).symlink_to(bench.stockfish)
     write_classical_book(bench)
     (bench.folder / CLASSICAL[0]).rename(bench.folder / "book.pgn")
-    # These FENs have move numbers above 1, which the two runners count differently.
-    with open(bench.folder / "book.pgn") as book:
-        fens = {game.end().board().fen(): None for game in iter(lambda: chess.pgn.read_game(book), None)}
-    (bench.folder / "book.epd").write_text("\n".join(fens) + "\n")
     starts = bench.ours(f"list --set dfrc --sample 60 --seed {bench.options.seed} --format fen").out
     (bench.folder / "frc.epd").write_text(starts)
+
+
+def write_epd_book(bench: Bench, runner: str) -> None:
+    """Writes the PGN book's last positions. Their move numbers are above 1, which the runners count differently."""
+    with open(bench.folder / "book.pgn") as book:
+        boards = [game.end().board() for game in iter(lambda: chess.pgn.read_game(book), None)]
+    if runner == "cutechess-cli":
+        # That runner sets the fifty-move count to 0, where we keep it, and Stockfish's scores depend on it.
+        for board in boards:
+            board.halfmove_clock = 0
+    fens = dict.fromkeys(board.fen() for board in boards)
+    (bench.folder / "book.epd").write_text("\n".join(fens) + "\n")
 
 
 def take_games(path: Path) -> list[tuple[str, ...]]:
@@ -83,6 +91,7 @@ def run(bench: Bench) -> None:
     for line in read_lines():
         if programs[line.runner] is None:
             continue
+        write_epd_book(bench, line.runner)
         printed = bench.run(programs[line.runner], *line.words).out
         theirs = take_games(bench.folder / GAMES)
         summary = bench.ours("match", line.runner, *line.words, "--format", "json").json()
