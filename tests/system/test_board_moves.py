@@ -269,7 +269,7 @@ def test_a_new_game_from_a_pool_shows_its_forecast_only_on_request(start_board: 
     expect(page.locator("#new-game")).to_be_hidden()
     fair_pool = (Path(__file__).parents[2] / "positions/fair-antisym.epd").read_text()
     assert board.game()["startFen"].removesuffix("0 1") in fair_pool
-    expect(page.locator("#no-engine")).to_contain_text("install Stockfish")
+    expect(page.locator("#no-engine")).to_contain_text("download Stockfish")
 
     page.click("#open-new-game")
     for pool in page.locator("#pool option").all():
