@@ -13,7 +13,7 @@ declare -A rust_targets=(
 )
 # The oldest that Rust supports. Clusters still run CentOS 7, which has it.
 oldest_glibc=2.17
-# The first that runs on Apple silicon. Zig would otherwise ask for a recent one.
+# macOS 11 is the first for Apple silicon. Without this, Zig builds for a recent macOS only.
 export MACOSX_DEPLOYMENT_TARGET=11.0
 
 work="$PWD/target/packaging"

@@ -1,7 +1,7 @@
 //! Everything that differs between operating systems.
 //!
-//! `unix` and `windows` have the same items, which `unix` documents. `scheduling` does its work on
-//! Linux alone.
+//! `unix` and `windows` have the same items, which `unix` documents, except that a job object
+//! stands for a process group. `scheduling` does its work on Linux alone.
 
 mod exit_status;
 mod scheduling;
