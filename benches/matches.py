@@ -105,7 +105,8 @@ def compare_speed(bench: Bench, games: int, rounds: int, flags: tuple[str, str],
     cpu = statistics.median((our.own_cpu / our_plies) / (their.own_cpu / their_plies) for our, their in runs)
     bench.report("  ratio of CPU for a ply", cpu, at_most=at_most)
     speedup = statistics.median(their.seconds / our.seconds for our, their in runs)
-    bench.report("  ratio of games a second", speedup, at_least=1)
+    # Part of our lead comes from keeping each game to one CPU, which -use-affinity does too.
+    bench.report("  ratio of games a second", speedup, at_least=1 if flags[1] == "-use-affinity" else 1.2)
 
 
 def run(bench: Bench) -> None:
